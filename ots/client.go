@@ -1,0 +1,117 @@
+package ots
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/stele-tools/stele/internal/web"
+)
+
+const (
+	timeLimit = 10 * time.Second
+	maxReply  = 10_000
+)
+
+// A Client talks to calendars and Esplora servers. Its zero value uses the
+// built-in ones. It is safe for concurrent use.
+type Client struct {
+	// Calendars replace the built-in aggregators for stamping, and may be asked
+	// for upgrades beside those on the built-in allow-list.
+	Calendars []string
+	// Esplora replaces the built-in servers, which are otherwise tried in turn.
+	Esplora string
+	// Network is Mainnet unless it is Regtest.
+	Network Network
+	// Transport is the real network if nil.
+	Transport http.RoundTripper
+}
+
+// A ServerError is the fault of one calendar or Esplora server, and says
+// nothing about the receipt. Its text is short and safe to print.
+type ServerError struct {
+	Server string // without userinfo or query
+	Err    error
+}
+
+func (e *ServerError) Error() string { return printable(e.Server) + ": " + printable(e.Err.Error()) }
+func (e *ServerError) Unwrap() error { return e.Err }
+
+func serverError(server string, err error) error { return &ServerError{publicName(server), err} }
+
+func printable(text string) string {
+	const most = 240
+	if runes := []rune(text); len(runes) > most {
+		text = string(runes[:most]) + "..."
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return '?'
+	}, text)
+}
+
+// publicName is the one spelling of a server's URL, without the parts that may
+// be secret.
+func publicName(server string) string {
+	u, err := url.Parse(server)
+	if err != nil || u.Host == "" {
+		return server[strings.LastIndex(server, "@")+1:]
+	}
+	return u.Scheme + "://" + strings.ToLower(u.Host) + strings.TrimRight(u.EscapedPath(), "/")
+}
+
+var errNotFound = errors.New("it answered HTTP 404")
+
+// call returns the body of a 200 reply. It posts body, or gets if that is nil.
+func (c *Client) call(ctx context.Context, server, path, accept string, body []byte) ([]byte, error) {
+	base, err := url.Parse(server)
+	if err != nil || base.Host == "" || (base.Scheme != "http" && base.Scheme != "https") {
+		return nil, errors.New("it is not an http or https URL")
+	}
+	method := http.MethodGet
+	if body != nil {
+		method = http.MethodPost
+	}
+	request, err := http.NewRequestWithContext(ctx, method, base.JoinPath(path).String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, withoutURL(err)
+	}
+	request.Header.Set("Accept", accept)
+	request.Header.Set("User-Agent", "stele")
+	reply, err := web.NewClient(c.Transport, timeLimit, maxReply).Do(request)
+	if err != nil {
+		return nil, withoutURL(err)
+	}
+	defer reply.Body.Close()
+	if reply.StatusCode == http.StatusNotFound {
+		return nil, errNotFound
+	}
+	if reply.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("it answered HTTP %d", reply.StatusCode)
+	}
+	data, err := io.ReadAll(reply.Body)
+	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
+		return nil, fmt.Errorf("its reply is longer than %d bytes", maxReply)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("its reply broke off: %w", err)
+	}
+	return data, nil
+}
+
+// withoutURL drops the URL that net/http adds to errors: it may hold a secret.
+func withoutURL(err error) error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return wrapped.Err
+	}
+	return err
+}
