@@ -1,0 +1,124 @@
+// Package disk reads files that a stranger supplied without hanging on them,
+// and writes files whole or not at all.
+package disk
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+)
+
+// The ways in which a name can be present and still give no content.
+var (
+	ErrBrokenLink = errors.New("is a symbolic link that leads nowhere")
+	ErrNotRegular = errors.New("is a folder, pipe or device, not a regular file")
+	ErrPointer    = errors.New("was not downloaded: it is a large-file pointer, not the data")
+	ErrMissing    = missing{}
+	ErrTooLarge   = errors.New("is larger than the limit")
+)
+
+type missing struct{}
+
+func (missing) Error() string        { return "is missing" }
+func (missing) Is(target error) bool { return target == fs.ErrNotExist }
+
+// A File is a regular file, read no further than the size it had when opened.
+type File struct {
+	*io.SectionReader
+	io.Closer
+}
+
+// Open follows links to a regular file. Its errors do not repeat the name.
+func Open(name string) (File, error) {
+	// Opening a pipe would block, so look first.
+	info, err := os.Stat(name)
+	if err != nil {
+		if link, linkErr := os.Lstat(name); linkErr == nil && link.Mode()&fs.ModeSymlink != 0 {
+			return File{}, ErrBrokenLink
+		}
+		return File{}, cause(err)
+	}
+	if !info.Mode().IsRegular() {
+		return File{}, ErrNotRegular
+	}
+	f, err := os.Open(name)
+	if err != nil {
+		return File{}, cause(err)
+	}
+	file := File{io.NewSectionReader(f, 0, info.Size()), f}
+	if file.isPointer() {
+		f.Close()
+		return File{}, ErrPointer
+	}
+	return file, nil
+}
+
+func cause(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return ErrMissing
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot be read: %w", err)
+}
+
+// isPointer recognises what Git LFS and git-annex leave in place of content.
+func (f File) isPointer() bool {
+	const longestPointer = 1024
+	if f.Size() > longestPointer {
+		return false
+	}
+	var head [48]byte
+	n, _ := f.ReadAt(head[:], 0)
+	return bytes.HasPrefix(head[:n], []byte("version https://git-lfs.github.com/spec/")) ||
+		bytes.HasPrefix(head[:n], []byte("/annex/objects/"))
+}
+
+// ReadFile returns a regular file's content, if it is within limit.
+func ReadFile(name string, limit int64) ([]byte, error) {
+	f, err := Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	if f.Size() > limit {
+		return nil, fmt.Errorf("%w of %d bytes", ErrTooLarge, limit)
+	}
+	data := make([]byte, f.Size())
+	if _, err := io.ReadFull(f, data); err != nil {
+		return nil, cause(err)
+	}
+	return data, nil
+}
+
+// ReadAll returns all that r holds, if it is within limit.
+func ReadAll(r io.Reader, limit int64) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	if err == nil && int64(len(data)) > limit {
+		return nil, fmt.Errorf("%w of %d bytes", ErrTooLarge, limit)
+	}
+	return data, err
+}
+
+// IsAccident reports whether err shows only that this copy cannot be read,
+// and nothing about what its author published.
+func IsAccident(err error) bool {
+	return err != nil && !errors.Is(err, ErrMissing) && !errors.Is(err, ErrNotRegular) && !errors.Is(err, ErrTooLarge)
+}
+
+// Remedy says what to try about an error of Open, or nothing.
+func Remedy(err error) string {
+	switch {
+	case errors.Is(err, ErrPointer):
+		return "fetch the data with `git lfs install && git lfs pull` (or `git annex get`)"
+	case errors.Is(err, ErrBrokenLink):
+		return "copy the dataset again with its links resolved: `cp -RL` or `rsync -aL`"
+	case errors.Is(err, fs.ErrPermission):
+		return "check the file's permissions"
+	}
+	return ""
+}

@@ -1,0 +1,59 @@
+package merkle
+
+import (
+	"crypto/sha256"
+	"hash"
+	"slices"
+)
+
+// A PrefixHasher hashes a file once and keeps the hash at each of several
+// lengths, so that one pass checks every day that sealed the file.
+type PrefixHasher struct {
+	state   hash.Hash
+	written int64
+	lengths []int64 // ascending
+	sums    []Hash  // of the lengths reached so far
+}
+
+// NewPrefixHasher returns a writer that keeps the hashes at these lengths.
+func NewPrefixHasher(lengths ...int64) *PrefixHasher {
+	p := &PrefixHasher{state: sha256.New(), lengths: slices.Sorted(slices.Values(lengths))}
+	p.absorb(nil)
+	return p
+}
+
+// Write never fails.
+func (p *PrefixHasher) Write(data []byte) (int, error) {
+	p.absorb(data)
+	return len(data), nil
+}
+
+func (p *PrefixHasher) absorb(data []byte) {
+	for _, length := range p.lengths[len(p.sums):] {
+		missing := max(0, length-p.written)
+		if missing > int64(len(data)) {
+			break
+		}
+		p.state.Write(data[:missing])
+		p.written += missing
+		data = data[missing:]
+		p.sums = append(p.sums, Hash(p.state.Sum(nil)))
+	}
+	p.state.Write(data)
+	p.written += int64(len(data))
+}
+
+// Sum returns the hash at one of the lengths asked for, if that much was written.
+func (p *PrefixHasher) Sum(length int64) (Hash, bool) {
+	i, found := slices.BinarySearch(p.lengths, length)
+	if !found || i >= len(p.sums) {
+		return Hash{}, false
+	}
+	return p.sums[i], true
+}
+
+// Matches reports whether what was written begins as leaf says.
+func (p *PrefixHasher) Matches(leaf Leaf) bool {
+	sum, reached := p.Sum(leaf.Length)
+	return reached && sum == leaf.Hash
+}
