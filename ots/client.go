@@ -88,6 +88,9 @@ func (c *Client) call(ctx context.Context, server, path, accept string, body []b
 	request.Header.Set("Accept", accept)
 	request.Header.Set("User-Agent", "stele")
 	reply, err := web.NewClient(c.Transport, timeLimit, maxReply).Do(request)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("it did not answer in time: %w", context.DeadlineExceeded)
+	}
 	if err != nil {
 		return nil, withoutURL(err)
 	}
