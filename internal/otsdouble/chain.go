@@ -24,7 +24,7 @@ func (s *Server) Mine() {
 	// The height stands in for the coinbase, so that no block is empty.
 	root, paths := merkleTree(append(s.waiting, height))
 	for i, commitment := range s.waiting {
-		s.pages[fmt.Sprintf("/timestamp/%x", commitment)] = append(paths[i], item(attestBitcoin, height)...)
+		s.pages[fmt.Sprintf("/timestamp/%x", commitment)] = slices.Concat(paths[i], item(attestBitcoin, height))
 	}
 
 	header := slices.Concat([]byte{2, 0, 0, 0}, s.tip[:], root[:])
