@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 )
 
 // The ways in which a name can be present and still give no content.
@@ -36,7 +37,7 @@ func Open(name string) (File, error) {
 	// Opening a pipe would block, so look first.
 	info, err := os.Stat(name)
 	if err != nil {
-		if link, linkErr := os.Lstat(name); linkErr == nil && link.Mode()&fs.ModeSymlink != 0 {
+		if IsLink(name) {
 			return File{}, ErrBrokenLink
 		}
 		return File{}, cause(err)
@@ -54,6 +55,12 @@ func Open(name string) (File, error) {
 		return File{}, ErrPointer
 	}
 	return file, nil
+}
+
+// IsLink reports whether name is a symbolic link.
+func IsLink(name string) bool {
+	info, err := os.Lstat(name)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
 }
 
 func cause(err error) error {
@@ -102,6 +109,16 @@ func ReadAll(r io.Reader, limit int64) ([]byte, error) {
 		return nil, fmt.Errorf("%w of %d bytes", ErrTooLarge, limit)
 	}
 	return data, err
+}
+
+var drainBuffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
+
+// Drain reads r to its end, in larger blocks than io.Discard would.
+func Drain(r io.Reader) error {
+	buffer := drainBuffers.Get().(*[128 << 10]byte)
+	defer drainBuffers.Put(buffer)
+	_, err := io.CopyBuffer(struct{ io.Writer }{io.Discard}, r, buffer[:])
+	return err
 }
 
 // IsAccident reports whether err shows only that this copy cannot be read,

@@ -1,0 +1,217 @@
+package prereg
+
+import (
+	"encoding"
+	"errors"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/shopspring/decimal"
+	"go.yaml.in/yaml/v3"
+)
+
+// A decoder fills the manifest's structs from YAML nodes. The library's own
+// would cut 2.5 to 2, read 010 as eight and let an empty value pass, and a
+// frozen misreading is permanent.
+type decoder struct {
+	file   string
+	places map[string]place
+	faults []error
+}
+
+// A place is where a key stands, and the node of its value.
+type place struct {
+	line  int
+	value *yaml.Node
+}
+
+func childPath(path, key string) string { return strings.TrimPrefix(path+"."+key, ".") }
+
+func parentPath(path string) string { return path[:max(0, strings.LastIndex(path, "."))] }
+
+func (d *decoder) fail(node *yaml.Node, format string, args ...any) *Error {
+	fault := Errorf(d.file, node.Line, format, args...)
+	d.faults = append(d.faults, fault)
+	return fault
+}
+
+func resolved(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
+
+func (d *decoder) decode(node *yaml.Node, into reflect.Value, path string, tag reflect.StructTag) {
+	node = resolved(node)
+	if into.Kind() == reflect.Pointer {
+		into.Set(reflect.New(into.Type().Elem()))
+		into = into.Elem()
+	}
+	name := path
+	if path == "" {
+		name = "the manifest"
+	}
+	_, isText := into.Addr().Interface().(encoding.TextUnmarshaler)
+	switch kind := into.Kind(); {
+	case node.Tag == "!!null" || node.Kind == yaml.ScalarNode && strings.TrimSpace(node.Value) == "":
+		d.fail(node, "%s has no value", name).WithHint("give it one, or remove the key")
+	case isText || kind != reflect.Struct && kind != reflect.Map && kind != reflect.Slice:
+		d.scalar(node, into, name, strings.Fields(tag.Get("oneof")))
+	case kind == reflect.Slice && node.Kind != yaml.SequenceNode:
+		d.fail(node, "%s must be a list, such as [a, b]", name)
+	case kind == reflect.Slice:
+		into.Set(reflect.MakeSlice(into.Type(), len(node.Content), len(node.Content)))
+		for i, item := range node.Content {
+			itemPath := childPath(path, strconv.Itoa(i))
+			d.places[itemPath] = place{item.Line, item}
+			d.decode(item, into.Index(i), itemPath, "")
+		}
+	case node.Kind != yaml.MappingNode:
+		d.fail(node, "%s must be a set of `key: value` lines", name).WithHint("a colon needs an ordinary space after it")
+	case kind == reflect.Map:
+		d.mapping(node, into, path)
+	default:
+		d.structure(node, into, path, name)
+	}
+}
+
+type pair struct{ key, value *yaml.Node }
+
+// pairs lists a mapping's own keys, then those that `<<` merges in.
+func (d *decoder) pairs(node *yaml.Node) []pair {
+	var own, merged []pair
+	firstLine := map[string]int{}
+	for i := 0; i < len(node.Content); i += 2 {
+		key, value := resolved(node.Content[i]), node.Content[i+1]
+		switch {
+		case key.Kind != yaml.ScalarNode:
+			d.fail(key, "a key must be plain text")
+		case firstLine[key.Value] != 0:
+			d.fail(key, "key %.60q is repeated; it is first on line %d", key.Value, firstLine[key.Value])
+		case key.Tag != "!!merge":
+			own = append(own, pair{key, value})
+		case resolved(value).Kind == yaml.MappingNode:
+			merged = d.pairs(resolved(value))
+		default:
+			d.fail(key, "<< takes one alias of a set of keys")
+		}
+		firstLine[key.Value] = key.Line
+	}
+	return append(own, slices.DeleteFunc(merged, func(p pair) bool { return firstLine[p.key.Value] != 0 })...)
+}
+
+func (d *decoder) mapping(node *yaml.Node, into reflect.Value, path string) {
+	into.Set(reflect.MakeMap(into.Type()))
+	for _, p := range d.pairs(node) {
+		value, keyPath := reflect.New(into.Type().Elem()).Elem(), childPath(path, p.key.Value)
+		d.places[keyPath] = place{p.key.Line, p.value}
+		d.decode(p.value, value, keyPath, "")
+		into.SetMapIndex(reflect.ValueOf(p.key.Value), value)
+	}
+}
+
+// keysOf lists the YAML keys of a struct, with those of the structs that it embeds.
+func keysOf(t reflect.Type) (keys []string, fields []reflect.StructField) {
+	for _, field := range reflect.VisibleFields(t) {
+		if key, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); key != "" {
+			keys, fields = append(keys, key), append(fields, field)
+		}
+	}
+	return keys, fields
+}
+
+func (d *decoder) structure(node *yaml.Node, into reflect.Value, path, name string) {
+	keys, fields := keysOf(into.Type())
+	meant := map[string]bool{}
+	for _, p := range d.pairs(node) {
+		i := slices.Index(keys, p.key.Value)
+		if i < 0 {
+			nearest := Nearest(p.key.Value, keys)
+			meant[nearest] = true
+			d.fail(p.key, "unknown key %.60q in %s; did you mean %q?", p.key.Value, name, nearest)
+			continue
+		}
+		meant[keys[i]] = true
+		keyPath := childPath(path, keys[i])
+		d.places[keyPath] = place{p.key.Line, p.value}
+		d.decode(p.value, into.FieldByIndex(fields[i].Index), keyPath, fields[i].Tag)
+	}
+	for i, key := range keys {
+		if strings.HasSuffix(fields[i].Tag.Get("yaml"), ",required") && !meant[key] {
+			d.fail(node, "%s needs the key %q", name, key)
+		}
+	}
+}
+
+func (d *decoder) scalar(node *yaml.Node, into reflect.Value, name string, choices []string) {
+	switch {
+	case node.Kind != yaml.ScalarNode:
+		d.fail(node, "%s must be a single value", name).WithHint("put quotes around text that has \": \" in it or starts with a bracket")
+	case !strings.HasPrefix(node.Tag, "!!") || node.Style&yaml.TaggedStyle != 0:
+		// Unquoted, `!solvent && x` would silently lose its first word.
+		d.fail(node, "%s starts with the YAML tag %.60q", name, node.Tag).WithHint("put quotes around a value that starts with !")
+	case len(choices) > 0 && !slices.Contains(choices, node.Value):
+		d.fail(node, "%s: %.60q is not one of %s; did you mean %q?", name, node.Value, strings.Join(choices, ", "), Nearest(node.Value, choices))
+	default:
+		if err := setScalar(into, node.Value); err != nil {
+			d.fail(node, "%s: %.60q %v", name, node.Value, err)
+		}
+	}
+}
+
+var (
+	numberForm  = regexp.MustCompile(`^[-+]?(\d{1,40}(\.\d{0,40})?|\.\d{1,40})([eE][-+]?\d{1,2})?$`)
+	timeLayouts = []string{
+		"2006-01-02T15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05",
+		"2006-01-02T15:04Z07:00", "2006-01-02T15:04", "2006-01-02",
+	}
+)
+
+// ParseTime reads an ISO 8601 time, to the day, minute or second. Without a zone it is UTC.
+func ParseTime(text string) (time.Time, error) {
+	text = strings.TrimSuffix(strings.ToUpper(strings.TrimSpace(text)), " UTC")
+	text = strings.ReplaceAll(strings.Replace(text, " ", "T", 1), " ", "")
+	for _, layout := range timeLayouts {
+		if t, err := time.Parse(layout, text); err == nil && t.Year() >= 1970 {
+			return t.UTC(), nil
+		}
+	}
+	return time.Time{}, errors.New("is not a time such as 2026-10-18T22:00:00Z")
+}
+
+func setScalar(into reflect.Value, text string) (err error) {
+	switch target := into.Addr().Interface().(type) {
+	case *string:
+		*target = text
+	case *bool:
+		*target = strings.EqualFold(text, "true")
+		if !*target && !strings.EqualFold(text, "false") {
+			return errors.New("is neither true nor false")
+		}
+	case *time.Time:
+		*target, err = ParseTime(text)
+	case *decimal.Decimal:
+		*target, err = parseNumber(text)
+	case encoding.TextUnmarshaler:
+		err = target.UnmarshalText([]byte(text))
+	default: // every whole number of the manifest counts something
+		n, err := parseNumber(text)
+		if err != nil || !n.IsInteger() || !n.IsPositive() || !n.BigInt().IsInt64() {
+			return errors.New("is not a whole number above zero")
+		}
+		into.Set(reflect.ValueOf(n.IntPart()).Convert(into.Type()))
+	}
+	return err
+}
+
+func parseNumber(text string) (decimal.Decimal, error) {
+	if !numberForm.MatchString(text) {
+		return decimal.Zero, errors.New("is not a finite number such as 200 or 0.95")
+	}
+	return decimal.NewFromString(text)
+}

@@ -1,0 +1,157 @@
+package prereg
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/stele-tools/stele/anchor"
+	"github.com/stele-tools/stele/merkle"
+	"github.com/stele-tools/stele/ots"
+)
+
+// A Kind says what an entry does.
+type Kind string
+
+// The kinds of entry.
+const (
+	KindFreeze     Kind = "freeze"
+	KindAmend      Kind = "amend"
+	KindSeal       Kind = "seal"
+	KindClose      Kind = "close"
+	KindSupplement Kind = "supplement"
+	KindNote       Kind = "note"
+)
+
+// HasManifest reports whether entries of this kind hold a version of the manifest.
+func (k Kind) HasManifest() bool { return k == KindFreeze || k == KindAmend }
+
+// HasLeaves reports whether entries of this kind hold a Merkle root.
+func (k Kind) HasLeaves() bool { return k == KindSeal || k == KindClose || k == KindSupplement }
+
+// The files of an entry's folder.
+const (
+	StatementFile = "entry.json"
+	SignatureFile = "entry.json.sigstore.json"
+	ReceiptFile   = "entry.json.ots"
+	AnchorFile    = "anchor.json"
+	LeavesFile    = "leaves.txt"
+	filesDir      = "files/"
+)
+
+// A Statement is the content of entry.json: what is signed, stamped and anchored.
+type Statement struct {
+	Stele    int         `json:"stele"`
+	Index    int         `json:"index"`
+	Kind     Kind        `json:"kind"`
+	Time     time.Time   `json:"time"` // only a claim
+	Previous merkle.Hash `json:"previous,omitzero"`
+
+	ManifestSHA256 merkle.Hash `json:"manifest_sha256,omitzero"`
+	Commit         string      `json:"commit,omitzero"`
+	ManifestPath   string      `json:"manifest_path,omitzero"` // within the commit
+
+	Root      merkle.Hash `json:"root,omitzero"`
+	LeafCount *int        `json:"leaves,omitzero"`
+
+	Reason string `json:"reason,omitzero"`
+	Note
+}
+
+// A Note is a signed statement, and what it is about.
+type Note struct {
+	Text   string   `json:"text,omitzero"`
+	Check  string   `json:"check,omitzero"`
+	Runs   []string `json:"runs,omitempty"`
+	Files  []string `json:"files,omitempty"`
+	Nonces []uint64 `json:"nonces,omitempty"`
+	// Strays are the transactions behind Nonces, kept because the chain forgets them.
+	Strays []anchor.Transaction `json:"strays,omitempty"`
+}
+
+// An Entry is one folder of the record.
+type Entry struct {
+	Statement
+	Hash     merkle.Hash   // of entry.json
+	Manifest *Manifest     // of a freeze or an amendment; nil if it is damaged
+	Leaves   []merkle.Leaf // none unless they give Root
+
+	// The evidence is not signed, and each check reports its own part's error.
+	SignatureErr error        // nil if the frozen manifest's key signed the entry
+	Receipt      *ots.Receipt // for this entry's hash
+	ReceiptErr   error
+	Journal      anchor.Journal
+	JournalErr   error
+
+	stored map[string][]byte // the folder's files, by name
+}
+
+// Name returns the name of the entry's folder, such as "0003-seal".
+func (s Statement) Name() string { return fmt.Sprintf("%04d-%s", s.Index, s.Kind) }
+
+// Path returns the path of one of the entry's files in a dataset.
+func (s Statement) Path(file string) string { return RecordDir + "/" + s.Name() + "/" + file }
+
+// Subject returns the manifest's hash or the root; a note has neither.
+func (s Statement) Subject() merkle.Hash {
+	if s.Kind.HasManifest() {
+		return s.ManifestSHA256
+	}
+	return s.Root
+}
+
+// Calldata returns the message that anchors the entry.
+func (e *Entry) Calldata() []byte {
+	subject := "-"
+	if e.Kind != KindNote {
+		subject = e.Subject().String()
+	}
+	return fmt.Appendf(nil, "stele/%d %s %d %s %s", Format, e.Kind, e.Index, e.Hash, subject)
+}
+
+// IsCalldata reports whether data is the message of some entry, of any format.
+func IsCalldata(data []byte) bool { return strings.HasPrefix(string(data), "stele/") }
+
+var commitForm = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+
+func parseStatement(raw []byte) (Statement, error) {
+	var s Statement
+	if err := json.Unmarshal(raw, &s, json.RejectUnknownMembers(true)); err != nil {
+		return s, fmt.Errorf("is not an entry: %.300s", err.Error())
+	}
+	return s, s.validate()
+}
+
+// validate requires each kind to have its own fields and no others.
+func (s Statement) validate() error {
+	manifest, leaves, note := s.Kind.HasManifest(), s.Kind.HasLeaves(), s.Kind == KindNote
+	about := s.Check != "" || len(s.Runs)+len(s.Files)+len(s.Nonces)+len(s.Strays) > 0
+	switch {
+	case s.Stele != Format:
+		return fmt.Errorf("is in format %d, not %d", s.Stele, Format)
+	case !manifest && !leaves && !note:
+		return fmt.Errorf("has the unknown kind %.30q", s.Kind)
+	case s.Time.IsZero():
+		return errors.New("has no time")
+	case manifest == s.ManifestSHA256.IsZero() || manifest != (s.Commit != "") || manifest != (s.ManifestPath != ""),
+		leaves == s.Root.IsZero() || leaves != (s.LeafCount != nil),
+		note != (s.Text != "") || about && !note,
+		s.Kind != KindSupplement && (s.Kind == KindAmend) != (s.Reason != ""):
+		return fmt.Errorf("does not have the fields of a %s entry", s.Kind)
+	case manifest && !commitForm.MatchString(s.Commit):
+		return fmt.Errorf("has the commit %.80q, which is not 40 or 64 hex digits", s.Commit)
+	case manifest:
+		return merkle.CheckPath(s.ManifestPath)
+	}
+	for _, path := range slices.Concat(s.Runs, s.Files) {
+		if err := merkle.CheckPath(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,68 @@
+package prereg
+
+import (
+	"context"
+	"reflect"
+	"strings"
+)
+
+// Freeze registers the manifest as it is committed.
+func (p *Project) Freeze(ctx context.Context) (*Step, error) {
+	return p.apply(ctx, func(step *Step) (*draft, error) {
+		m, err := p.Check()
+		if frozen := step.Record.Frozen(); frozen != nil {
+			if err == nil && step.resume(holds(KindFreeze, m)) {
+				return nil, nil
+			}
+			return nil, refuse("the design is already frozen, with the hash %s", frozen.Hash()).
+				WithHint("`stele amend` records a change; to change the rules before launch, make a new registration")
+		}
+		if err != nil {
+			return nil, err
+		}
+		if launch := m.Design.Launch; !launch.IsZero() && !p.now().Before(launch) {
+			step.warn("design.launch has passed, so this freeze will fail the timing check")
+		}
+		return p.draftVersion(KindFreeze, m, "")
+	})
+}
+
+// Amend registers a changed manifest. The freeze still decides the outcomes,
+// the cohort and the data; the amendment's design governs from its time on.
+func (p *Project) Amend(ctx context.Context, reason string) (*Step, error) {
+	return p.apply(ctx, func(step *Step) (*draft, error) {
+		r := step.Record
+		if err := r.requireOpen(); err != nil {
+			return nil, err
+		}
+		if strings.TrimSpace(reason) == "" {
+			return nil, refuse("an amendment needs a reason").WithHint("give it with --reason")
+		}
+		m, err := p.Check()
+		if err != nil || step.resume(holds(KindAmend, m)) {
+			return nil, err
+		}
+		if m.Hash() == r.latestManifest().Hash() {
+			return nil, Errorf(ManifestFile, 0, "has not changed since it was last registered").WithHint("edit and commit it first; `stele note` records a statement")
+		}
+		if err := m.checkSameIdentity(r.Frozen()); err != nil {
+			return nil, err
+		}
+		if !reflect.DeepEqual(m.Data, r.Frozen().Data) {
+			step.warn("the change to `data` has no effect: the freeze alone decides what is sealed, and when")
+		}
+		return p.draftVersion(KindAmend, m, reason)
+	})
+}
+
+func holds(kind Kind, m *Manifest) func(*Entry) bool {
+	return func(e *Entry) bool { return e.Kind == kind && e.ManifestSHA256 == m.Hash() }
+}
+
+func (p *Project) draftVersion(kind Kind, m *Manifest, reason string) (*draft, error) {
+	commit, path, err := committed(p.Dir, m)
+	if err != nil {
+		return nil, err
+	}
+	return &draft{Statement: Statement{Kind: kind, Commit: commit, ManifestPath: path, Reason: reason}, manifest: m}, nil
+}

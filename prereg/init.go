@@ -1,0 +1,131 @@
+package prereg
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/ethereum/go-ethereum/common"
+	"github.com/go-git/go-git/v5"
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"github.com/stele-tools/stele/internal/disk"
+	"github.com/stele-tools/stele/merkle"
+)
+
+// A Setup is what Init made.
+type Setup struct {
+	Manifest *Manifest
+	KeyFiles []string // the private keys, to be backed up
+}
+
+// Init starts a study in dir from a template: a prereg.yaml with its
+// attachments. It makes new keys, fills them in, and makes dir a git
+// repository unless it already lies in one. It overwrites nothing.
+func Init(dir string, template fs.FS, keys *Keyring) (*Setup, error) {
+	m, files, err := readTemplate(template)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range append(m.attachmentPaths(), ManifestFile, RecordDir) {
+		if exists(filepath.Join(dir, name)) {
+			return nil, Errorf(filepath.Join(dir, name), 0, "already exists").WithHint("start the study in a new folder")
+		}
+	}
+	repository, _, err := findGitDir(dir)
+	if isWithin(keys.home, dir) {
+		return nil, Errorf(keys.home, 0, "lies inside the study's folder, where the private keys could be committed").WithHint("set STELE_HOME to a folder outside it")
+	} else if err != nil && !errors.Is(err, ErrNoRepository) {
+		return nil, err
+	}
+	if _, err := keys.password(); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, err
+	}
+
+	setup := &Setup{}
+	if files[ManifestFile], err = setup.addKeys(m, files, keys); err != nil {
+		return nil, err
+	}
+	// The manifest goes last, so that a folder which has one is complete.
+	for _, name := range append(m.attachmentPaths(), ManifestFile) {
+		if err := disk.WriteFile(filepath.Join(dir, name), files[name], disk.Public); err != nil {
+			return nil, err
+		}
+	}
+	if err := setUpGit(dir, repository == ""); err != nil {
+		return nil, err
+	}
+	setup.Manifest, err = LoadManifest(filepath.Join(dir, ManifestFile))
+	return setup, err
+}
+
+func readTemplate(template fs.FS) (*Manifest, map[string][]byte, error) {
+	raw, err := fs.ReadFile(template, ManifestFile)
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err := ParseManifest(ManifestFile, raw)
+	if err != nil {
+		return nil, nil, err
+	}
+	if _, listed := m.Attachments[m.SigningKey]; !listed {
+		return nil, nil, m.checkIdentity()
+	}
+	files := map[string][]byte{}
+	for _, path := range m.attachmentPaths() {
+		if files[path], err = fs.ReadFile(template, path); err != nil && path != m.SigningKey {
+			return nil, nil, err
+		}
+	}
+	return m, files, nil
+}
+
+// addKeys makes the keys, and returns the template's manifest with them in it.
+func (s *Setup) addKeys(m *Manifest, files map[string][]byte, keys *Keyring) (raw []byte, err error) {
+	var keyFile string
+	if keyFile, files[m.SigningKey], err = keys.newSigningKey(); err != nil {
+		return nil, err
+	}
+	s.KeyFiles = append(s.KeyFiles, keyFile)
+	m.raw = m.replaceValue("attachments."+m.SigningKey, merkle.Sum(files[m.SigningKey]).String())
+	if m.Anchor != nil {
+		var address common.Address
+		if keyFile, address, err = keys.newChainKey(); err != nil {
+			return nil, err
+		}
+		s.KeyFiles = append(s.KeyFiles, keyFile)
+		m.raw = m.replaceValue("anchor.address", address.Hex())
+	}
+	// The keyring may lie in some other repository, such as one of dotfiles.
+	return m.raw, disk.WriteFile(filepath.Join(filepath.Dir(keyFile), ".gitignore"), []byte("*\n"), disk.Private)
+}
+
+// setUpGit turns line-ending conversion off, since files are hashed as they are.
+func setUpGit(dir string, newRepository bool) error {
+	for name, line := range map[string]string{attributesFile: noConversion, ".gitignore": ".stele-*"} {
+		old, err := disk.ReadFile(filepath.Join(dir, name), maxManifestBytes)
+		if err != nil && !errors.Is(err, disk.ErrMissing) {
+			return FileError(name, err)
+		}
+		if err := disk.WriteFile(filepath.Join(dir, name), withLines(old, line), disk.Public); err != nil {
+			return err
+		}
+	}
+	if !newRepository {
+		return nil
+	}
+	repo, err := git.PlainInitWithOptions(dir, &git.PlainInitOptions{InitOptions: git.InitOptions{DefaultBranch: plumbing.Main}})
+	if err != nil {
+		return err
+	}
+	config, err := repo.Config()
+	if err != nil {
+		return err
+	}
+	config.Raw.Section("core").SetOption("autocrlf", "false")
+	return repo.SetConfig(config)
+}

@@ -1,0 +1,97 @@
+package prereg
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"regexp"
+	"strconv"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// ErrNewerFormat means that a manifest was written for a later release.
+var ErrNewerFormat = errors.New("this release reads only format 1")
+
+// ParseManifest reads a manifest and reports all its faults, each with its
+// line. It reads no attachment, and leaves the key and the address unchecked.
+func ParseManifest(file string, raw []byte) (*Manifest, error) {
+	if len(raw) > maxManifestBytes {
+		return nil, Errorf(file, 0, "is larger than the limit of %d bytes", maxManifestBytes)
+	}
+	root, err := parseYAML(file, raw)
+	if err != nil {
+		return nil, err
+	}
+	m := &Manifest{file: file, raw: raw, places: map[string]place{}, attached: map[string][]byte{}}
+	d := decoder{file: file, places: m.places}
+	d.decode(root, reflect.ValueOf(m).Elem(), "", "")
+	if m.Stele > Format {
+		return nil, m.ErrorAt("stele", "the manifest is in format %d, and %w", m.Stele, ErrNewerFormat).WithHint("install a later stele")
+	}
+	if len(d.faults) > 0 {
+		return nil, errors.Join(d.faults...)
+	}
+	if err := m.validate(); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// parseYAML returns the file's one document, within the limits on its expansion.
+func parseYAML(file string, raw []byte) (*yaml.Node, error) {
+	var document, second yaml.Node
+	stream := yaml.NewDecoder(bytes.NewReader(raw))
+	if err := stream.Decode(&document); errors.Is(err, io.EOF) {
+		return nil, Errorf(file, 0, "is empty").WithHint("`stele init` writes a manifest to start from")
+	} else if err != nil {
+		return nil, syntaxError(file, err)
+	}
+	if err := stream.Decode(&second); err == nil {
+		return nil, Errorf(file, second.Line, "a second YAML document starts here").WithHint("remove the line of three dashes")
+	} else if !errors.Is(err, io.EOF) {
+		return nil, syntaxError(file, err)
+	}
+	budget := expansion{values: maxManifestValues, text: maxManifestText}
+	if err := budget.spend(document.Content[0], 0); err != nil {
+		return nil, &Error{File: file, Line: budget.line, Err: err}
+	}
+	return document.Content[0], nil
+}
+
+var yamlFault = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+
+func syntaxError(file string, err error) *Error {
+	line, cause := 1, err.Error() // the library leaves out the number of the first line
+	if parts := yamlFault.FindStringSubmatch(cause); parts != nil {
+		cause = parts[2]
+		if n, err := strconv.Atoi(parts[1]); err == nil {
+			line = n
+		}
+	}
+	return Errorf(file, line, "not valid YAML: %s", cause).WithHint(
+		"look at this line and the next for a tab, a no-break space, a code fence or an unclosed bracket; quote a value that has \": \" in it or starts with one of * & ! `; save as UTF-8")
+}
+
+// expansion is what a document may still take up once its aliases are written out.
+type expansion struct{ values, text, line int }
+
+func (e *expansion) spend(node *yaml.Node, depth int) error {
+	e.values, e.text, e.line = e.values-1, e.text-len(node.Value), node.Line
+	switch {
+	case depth > maxManifestDepth:
+		return fmt.Errorf("nesting and aliases go deeper than the limit of %d levels", maxManifestDepth)
+	case e.values < 0 || e.text < 0:
+		return fmt.Errorf("with its aliases written out, the manifest passes the limit of %d values or %d bytes", maxManifestValues, maxManifestText)
+	case node.Kind == yaml.AliasNode:
+		return e.spend(node.Alias, depth+1)
+	}
+	for _, child := range node.Content {
+		if err := e.spend(child, depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}

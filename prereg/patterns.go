@@ -1,0 +1,136 @@
+package prereg
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/stele-tools/stele/merkle"
+)
+
+// A Pattern selects data files with *, ** and {a,b}. It never matches a name
+// with a leading dot, because that is where a live run keeps its secrets.
+type Pattern string
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (p *Pattern) UnmarshalText(text []byte) error {
+	glob := norm.NFC.String(string(text))
+	switch {
+	case len(glob) > maxPatternBytes || strings.Count(glob, ",") > maxPatternCommas || strings.Count(glob, "**") > 2:
+		return fmt.Errorf("is past the limit of %d bytes, %d commas or two **", maxPatternBytes, maxPatternCommas)
+	case merkle.CheckPath(glob) != nil:
+		return errors.New("is not a relative path with / between its parts and no .. or backslash")
+	case strings.ContainsAny(glob, "?[]") || !doublestar.ValidatePattern(glob):
+		return errors.New("is not a pattern: only *, ** and {a,b} are special")
+	case isHidden(glob):
+		return errors.New("can match nothing: names with a leading dot are never data")
+	}
+	*p = Pattern(glob)
+	return nil
+}
+
+func isHidden(path string) bool { return strings.HasPrefix(path, ".") || strings.Contains(path, "/.") }
+
+// Matches reports whether the pattern selects a path.
+func (p Pattern) Matches(path string) bool {
+	return !isHidden(path) && doublestar.MatchUnvalidated(string(p), path)
+}
+
+// reaches reports whether the pattern could select something inside a folder.
+func (p Pattern) reaches(folder string) bool {
+	parts, depth := strings.Split(string(p), "/"), strings.Count(folder, "/")+1
+	head := strings.Join(parts[:min(depth, len(parts))], "/")
+	if strings.Contains(head, "**") || bracesHoldSlash(string(p)) {
+		return true
+	}
+	return depth < len(parts) && doublestar.MatchUnvalidated(head, folder)
+}
+
+func bracesHoldSlash(glob string) bool {
+	return slices.ContainsFunc(strings.Split(glob, "/"), func(part string) bool {
+		return strings.Count(part, "{") != strings.Count(part, "}")
+	})
+}
+
+// perRun reports whether the pattern is meant to match in every top-level folder.
+func (p Pattern) perRun() bool { return strings.HasPrefix(string(p), "*/") }
+
+func anyMatches(patterns []Pattern, path string) bool {
+	return slices.ContainsFunc(patterns, func(p Pattern) bool { return p.Matches(path) })
+}
+
+func (d Data) patterns() []Pattern { return slices.Concat(d.Streams, d.AtClose) }
+
+// IsStream reports whether a path is that of a file that only grows.
+func (d Data) IsStream(path string) bool { return anyMatches(d.Streams, path) }
+
+// Matches reports whether a path is that of a data file.
+func (d Data) Matches(path string) bool { return d.IsStream(path) || anyMatches(d.AtClose, path) }
+
+// A Gap is a pattern that matches nothing in a run, or nothing at all if Run is empty.
+type Gap struct {
+	Run     string
+	Pattern Pattern
+}
+
+func (g Gap) String() string {
+	if g.Run == "" {
+		return fmt.Sprintf("the pattern %s matches nothing", g.Pattern)
+	}
+	return fmt.Sprintf("the pattern %s matches nothing in %s", g.Pattern, g.Run)
+}
+
+// gapAt returns the gap that a file at path would fill under a pattern.
+func gapAt(p Pattern, path string) Gap {
+	if run, _, _ := strings.Cut(path, "/"); p.perRun() {
+		return Gap{run, p}
+	}
+	return Gap{Pattern: p}
+}
+
+// filled returns the gaps that these files fill.
+func (d Data) filled(paths []string) map[Gap]bool {
+	filled := map[Gap]bool{}
+	for _, p := range d.patterns() {
+		for _, path := range paths {
+			if gap := gapAt(p, path); !filled[gap] && p.Matches(path) {
+				filled[gap] = true
+			}
+		}
+	}
+	return filled
+}
+
+// Gaps lists the patterns that match none of paths. One that starts with "*/"
+// must match in every top-level folder that has a stream.
+func (d Data) Gaps(paths []string) []Gap {
+	filled, runs, used := d.filled(paths), map[string]bool{}, map[Pattern]bool{}
+	for gap := range filled {
+		used[gap.Pattern] = true
+		if gap.Run != "" && slices.Contains(d.Streams, gap.Pattern) {
+			runs[gap.Run] = true
+		}
+	}
+	var gaps []Gap
+	for _, p := range d.patterns() {
+		if p.perRun() && len(runs) > 0 {
+			for _, run := range slices.Sorted(maps.Keys(runs)) {
+				if !filled[Gap{run, p}] {
+					gaps = append(gaps, Gap{run, p})
+				}
+			}
+		} else if !used[p] {
+			gaps = append(gaps, Gap{Pattern: p})
+		}
+	}
+	return gaps
+}
+
+// foldName gives names that one disk or another takes for the same file one spelling.
+func foldName(name string) string { return cases.Fold().String(norm.NFC.String(name)) }

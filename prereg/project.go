@@ -1,0 +1,159 @@
+package prereg
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"time"
+
+	"github.com/stele-tools/stele/merkle"
+)
+
+// A Judge knows what data means, which this package does not. verify.Judge is one.
+type Judge interface {
+	// Scorable reports why a manifest could not be scored.
+	Scorable(m *Manifest) error
+	// Inspect reports why a file must not be sealed for good: it cannot be read, or holds a secret.
+	Inspect(m *Manifest, path string, content io.Reader) error
+	// Replaceable reports whether a supplement may replace the file.
+	Replaceable(m *Manifest, path string) bool
+}
+
+// A Project is the folder that holds a manifest and its record.
+// Its methods add at most one entry each, whole or not at all, and then send
+// the witnesses whatever they are owed.
+type Project struct {
+	Dir       string
+	Keys      *Keyring
+	Judge     Judge
+	Witnesses Witnesses
+	Now       func() time.Time // the claimed time of entries; nil means the clock
+	Progress  Progress
+	DryRun    bool // work out the entry, but write and send nothing
+
+	beforeWrite func() // lets a test interrupt
+}
+
+// A Step is what one method of a Project did.
+type Step struct {
+	Entry    *Entry   // nil if there was nothing to add
+	Added    bool     // false after a dry run, or if Entry was an interrupted one
+	Owed     []*Error // what a witness still lacks, and why; Sync sends it
+	Warnings []string
+	Record   *Record // as it now stands
+}
+
+func (s *Step) warn(format string, args ...any) {
+	s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (p *Project) now() time.Time {
+	now := time.Now
+	if p.Now != nil {
+		now = p.Now
+	}
+	return now().UTC().Truncate(time.Second)
+}
+
+// Check loads the project's manifest, and reports why it could not be frozen.
+func (p *Project) Check() (*Manifest, error) {
+	m, err := LoadManifest(filepath.Join(p.Dir, ManifestFile))
+	if err != nil {
+		return nil, err
+	}
+	if err := p.Judge.Scorable(m); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// readSound returns the project's record, which is empty before the freeze.
+// Nothing is ever built on a damaged one.
+func (p *Project) readSound() (*Record, error) {
+	r, err := ReadRecord(filepath.Join(p.Dir, RecordDir))
+	if errors.Is(err, ErrNoRecord) {
+		return &Record{}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	var faults []error
+	for _, fault := range r.Faults {
+		faults = append(faults, fault)
+	}
+	for _, e := range r.Entries {
+		if e.SignatureErr != nil && !errors.Is(e.SignatureErr, ErrNoKey) {
+			faults = append(faults, FileError(e.Path(SignatureFile), e.SignatureErr))
+		}
+	}
+	if len(faults) > 0 {
+		return nil, errors.Join(append(faults, refuse("the record is damaged").WithHint("restore %s/ from git or from a backup", RecordDir))...)
+	}
+	return r, nil
+}
+
+func (r *Record) requireFrozen() error {
+	if r.Frozen() == nil {
+		return refuse("the design is not frozen yet").WithHint("run `stele freeze` first, or name the study's folder with -C")
+	}
+	return nil
+}
+
+func (r *Record) requireOpen() error {
+	if r.Closed() {
+		return refuse("the season is already closed (%s)", r.OfKind(KindClose)[0].Name()).WithHint("only `stele note` and `stele supplement` can follow the close")
+	}
+	return r.requireFrozen()
+}
+
+// A draft is an entry before it has its place in the record and its signature.
+type draft struct {
+	Statement
+	manifest *Manifest
+	leaves   []merkle.Leaf
+}
+
+// apply is the one path by which the record changes. Under the lock, plan
+// returns the next entry, or nil; it may name in the Step an entry that an
+// interrupted call had already added.
+func (p *Project) apply(ctx context.Context, plan func(*Step) (*draft, error)) (*Step, error) {
+	if !p.DryRun {
+		unlock, err := p.lock(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer unlock()
+	}
+	r, err := p.readSound()
+	if err != nil {
+		return nil, err
+	}
+	step := &Step{Record: r}
+	next, err := plan(step)
+	if err == nil {
+		err = ctx.Err()
+	}
+	if err == nil && next != nil {
+		err = p.add(step, next)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !p.DryRun {
+		p.stampOwed(ctx, step)
+		p.anchorOwed(ctx, step)
+	}
+	return step, ctx.Err()
+}
+
+// resume reports whether the last entry is the one being asked for again, and
+// still lacks a witness. Running an interrupted command again then finishes it.
+func (s *Step) resume(same func(last *Entry) bool) bool {
+	last := s.Record.Last()
+	if last == nil || !same(last) || len(s.Record.owes(last)) == 0 {
+		return false
+	}
+	s.Entry = last
+	return true
+}

@@ -1,0 +1,185 @@
+package prereg
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/gofrs/flock"
+
+	"github.com/stele-tools/stele/internal/disk"
+	"github.com/stele-tools/stele/merkle"
+)
+
+const (
+	lockFile     = ".stele-lock"
+	stagingDir   = ".stele-staging"
+	lockPatience = 30 * time.Minute
+)
+
+// marshal writes JSON as the record stores it: indented, with a final newline.
+func marshal[T any](value T) ([]byte, error) {
+	text, err := json.Marshal(value, jsontext.WithIndent("  "), json.Deterministic(true))
+	return append(text, '\n'), err
+}
+
+// lock waits until no other stele is changing the project.
+func (p *Project) lock(ctx context.Context) (unlock func(), err error) {
+	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	name := filepath.Join(p.Dir, lockFile)
+	for {
+		lock := flock.New(name)
+		if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+			return nil, Errorf(name, 0, "another stele has held the lock for %s", Duration{lockPatience}).WithHint("stop it, and try again")
+		} else if err != nil {
+			return nil, Errorf(p.Dir, 0, "cannot lock the record: %w", err).WithHint("the study's folder must exist and be writable")
+		}
+		// Each holder removes the file, so the one locked here may be gone already.
+		held, heldErr := lock.Stat()
+		if current, err := os.Stat(name); heldErr == nil && err == nil && os.SameFile(held, current) {
+			return func() {
+				os.Remove(name)
+				lock.Close()
+			}, nil
+		}
+		lock.Close()
+	}
+}
+
+// add gives a draft its place, signs it and stores it.
+func (p *Project) add(step *Step, d *draft) error {
+	r := step.Record
+	e, err := d.entry(r, p.now())
+	if err != nil {
+		return err
+	}
+	step.Entry = e
+	if p.DryRun {
+		return nil
+	}
+	identity := r.Frozen()
+	if identity == nil {
+		identity = e.Manifest
+	}
+	key, err := p.Keys.unlock(identity)
+	if err != nil {
+		return err
+	}
+	if e.stored[SignatureFile], err = key.sign(e.stored[StatementFile]); err != nil {
+		return err
+	}
+	if err := p.store(e); err != nil {
+		return refuse("cannot write %s, and the record is as it was: %w", e.Name(), err).WithHint("check that the disk has room and that the folder is writable")
+	}
+	r.Entries, step.Added = append(r.Entries, e), true
+	return nil
+}
+
+// entry builds the next entry of r, and refuses one that ReadRecord would.
+func (d *draft) entry(r *Record, now time.Time) (*Entry, error) {
+	e := &Entry{Statement: d.Statement, Manifest: d.manifest, Leaves: d.leaves, stored: map[string][]byte{}, ReceiptErr: disk.ErrMissing, JournalErr: disk.ErrMissing}
+	e.Stele, e.Index, e.Time = Format, len(r.Entries), now
+	if last := r.Last(); last != nil {
+		e.Previous = last.Hash
+	}
+	var err error
+	if m := d.manifest; m != nil {
+		e.ManifestSHA256, e.stored[filesDir+ManifestFile] = m.Hash(), m.raw
+		for path, content := range m.attached {
+			e.stored[filesDir+path] = content
+		}
+	} else if e.Kind.HasLeaves() {
+		e.LeafCount = new(len(d.leaves))
+		if e.stored[LeavesFile], err = merkle.FormatLeaves(d.leaves); err != nil {
+			return nil, FileError(LeavesFile, err)
+		}
+		if e.Root, err = merkle.Root(d.leaves); err != nil {
+			return nil, err
+		}
+	}
+	if err := e.validate(); err != nil {
+		return nil, refuse("the entry is not valid: %w", err)
+	}
+	if e.stored[StatementFile], err = marshal(e.Statement); err != nil {
+		return nil, refuse("the entry cannot be written; its text must be UTF-8: %w", err)
+	}
+	e.Hash = merkle.Sum(e.stored[StatementFile])
+	return e, checkLimits(append(slices.Clip(r.Entries), e))
+}
+
+func checkLimits(entries []*Entry) error {
+	const spare = 16 << 20 // for receipts and transactions yet to come
+	bytes, leaves, amendments, last := 0, 0, 0, entries[len(entries)-1]
+	for _, e := range entries {
+		for _, content := range e.stored {
+			bytes += len(content)
+		}
+		if leaves += len(e.Leaves); e.Kind == KindAmend {
+			amendments++
+		}
+	}
+	if len(entries) > maxEntries || leaves > maxRecordLeaves || amendments > maxAmendments || bytes > maxRecordBytes-spare ||
+		len(last.stored[StatementFile]) > maxEntryBytes || len(last.stored[LeavesFile]) > maxLeavesBytes {
+		return refuse("%s would pass a limit of the record, and no verifier would read it", last.Name()).WithHint("see docs/limits.md")
+	}
+	return nil
+}
+
+// store writes an entry's folder aside, and moves it into the record in one step.
+func (p *Project) store(e *Entry) (err error) {
+	staging, recordDir := filepath.Join(p.Dir, stagingDir), filepath.Join(p.Dir, RecordDir)
+	if err := os.RemoveAll(staging); err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			os.RemoveAll(staging)
+			os.Remove(recordDir) // succeeds only if it is empty
+		}
+	}()
+	for _, name := range slices.Sorted(maps.Keys(e.stored)) {
+		if err := p.write(filepath.Join(staging, name), e.stored[name]); err != nil {
+			return err
+		}
+	}
+	p.interruptible()
+	if err := os.MkdirAll(recordDir, 0o755); err != nil {
+		return err
+	}
+	if err := os.Rename(staging, filepath.Join(recordDir, e.Name())); err != nil {
+		return err
+	}
+	disk.SyncDir(recordDir)
+	return nil
+}
+
+// storeEvidence replaces an entry's receipt or its anchor.json.
+func (p *Project) storeEvidence(e *Entry, name string, content []byte) error {
+	if err := p.write(filepath.Join(p.Dir, e.Path(name)), content); err != nil {
+		return err
+	}
+	e.stored[name] = content
+	return nil
+}
+
+func (p *Project) write(name string, content []byte) error {
+	p.interruptible()
+	if err := disk.WriteFile(name, content, disk.Public); err != nil {
+		return err
+	}
+	disk.SyncDir(filepath.Dir(name))
+	return nil
+}
+
+func (p *Project) interruptible() {
+	if p.beforeWrite != nil {
+		p.beforeWrite()
+	}
+}

@@ -1,0 +1,75 @@
+package prereg
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// A Duration is typed as days, hours, minutes and seconds: "72h", "3d", "1h30m".
+type Duration struct{ time.Duration }
+
+var durationForm = regexp.MustCompile(`^(?:(\d{1,4})d)?((?:\d+(?:\.\d+)?[hms])*)$`)
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (d *Duration) UnmarshalText(text []byte) error {
+	if parts := durationForm.FindStringSubmatch(strings.ReplaceAll(string(text), " ", "")); parts != nil {
+		days, _ := strconv.Atoi(parts[1]) // no digits are no days
+		total, err := time.ParseDuration(fmt.Sprintf("%dh%s", 24*days, parts[2]))
+		if err == nil && total > 0 && total < 10_000*24*time.Hour {
+			d.Duration = total
+			return nil
+		}
+	}
+	return errors.New("is not a length of time such as 5m, 72h or 3d")
+}
+
+// String rounds to what a reader needs: "72h", "13h5m", "40s".
+func (d Duration) String() string {
+	if d.Abs() < time.Minute {
+		return d.Round(time.Second).String()
+	}
+	text := strings.TrimSuffix(d.Round(time.Minute).String(), "0s")
+	return strings.Replace(text, "h0m", "h", 1)
+}
+
+// A Regexp is an RE2 pattern that ignores case and matches anywhere.
+type Regexp struct {
+	source   string
+	compiled *regexp.Regexp
+}
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (r *Regexp) UnmarshalText(text []byte) error {
+	if len(text) > maxRegexpBytes {
+		return fmt.Errorf("is longer than the limit of %d bytes", maxRegexpBytes)
+	}
+	compiled, err := regexp.Compile("(?i)" + string(text))
+	if err != nil {
+		return fmt.Errorf("is not an RE2 pattern: %w", err)
+	}
+	*r = Regexp{source: string(text), compiled: compiled}
+	return nil
+}
+
+func (r *Regexp) String() string { return r.source }
+
+// Match reports whether the pattern occurs in text.
+func (r *Regexp) Match(text string) bool { return r.compiled.MatchString(text) }
+
+// Nearest returns the choice that takes the fewest edits to reach from a mistyped word.
+func Nearest(word string, choices []string) string {
+	word = strings.ToLower(word[:min(len(word), 100)])
+	nearest, fewest := "", 0
+	for _, choice := range choices {
+		if edits := levenshtein.ComputeDistance(word, strings.ToLower(choice)); nearest == "" || edits < fewest {
+			nearest, fewest = choice, edits
+		}
+	}
+	return nearest
+}

@@ -1,0 +1,265 @@
+package prereg
+
+import (
+	"context"
+	"errors"
+	"math/big"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/stele-tools/stele/anchor"
+	"github.com/stele-tools/stele/internal/disk"
+	"github.com/stele-tools/stele/ots"
+)
+
+// Witnesses says where the chain and the calendars are. The zero value is the
+// built-in ones. No address is ever taken from a record.
+type Witnesses struct {
+	RPC    string        // the chain's JSON-RPC URL
+	Node   anchor.Caller // a chain in this process, in place of RPC
+	MaxFee *big.Int      // wei for one transaction; nil means anchor.DefaultMaxFee
+	Stamps ots.Client
+}
+
+// Chain connects to a node, which must serve the chain with this id.
+func (w *Witnesses) Chain(ctx context.Context, id uint64) (client *anchor.Client, err error) {
+	if w.Node != nil {
+		client, err = anchor.NewClient(ctx, w.Node, id)
+	} else {
+		client, err = anchor.Dial(ctx, w.RPC, id)
+	}
+	if err != nil {
+		return nil, refuse("%w", err).WithHint("STELE_RPC names a node of chain %d", id)
+	}
+	client.MaxFee = w.MaxFee
+	return client, nil
+}
+
+// Confirm checks each entry's receipt against Bitcoin, upgrading it in memory.
+// An entry that has no sound receipt gets the zero Confirmation.
+func (w *Witnesses) Confirm(ctx context.Context, entries []*Entry) []ots.Confirmation {
+	const atOnce = 12
+	confirmations := make([]ots.Confirmation, len(entries))
+	var workers errgroup.Group
+	workers.SetLimit(atOnce)
+	for i, e := range entries {
+		if e.Receipt != nil {
+			workers.Go(func() error {
+				confirmations[i] = w.Stamps.Confirm(ctx, e.Receipt)
+				return nil
+			})
+		}
+	}
+	_ = workers.Wait() // no worker fails
+	return confirmations
+}
+
+// owes lists what the witnesses still lack of an entry. A pending receipt is not owed.
+func (r *Record) owes(e *Entry) []string {
+	var owed []string
+	if e.Receipt == nil {
+		owed = append(owed, "its OpenTimestamps receipt")
+	}
+	if r.Frozen().Anchor != nil && e.Journal.Mined() == nil {
+		owed = append(owed, "its chain transaction")
+	}
+	return owed
+}
+
+// Owed lists what the witnesses still lack of a sound record.
+func (r *Record) Owed() []*Error {
+	var owed []*Error
+	for _, e := range r.Entries {
+		for _, what := range r.owes(e) {
+			owed = append(owed, refuse("%s is owed %s", e.Name(), what).WithHint("run `stele sync`"))
+		}
+	}
+	return owed
+}
+
+func (s *Step) owe(entries []*Entry, what string, cause error) {
+	names := make([]string, len(entries))
+	for i, e := range entries {
+		names[i] = e.Name()
+	}
+	owed := refuse("%s is owed for %s: %w", what, fewOf(names), cause).WithHint("run `stele sync` later")
+	if _, unfunded := errors.AsType[*anchor.FundsError](cause); unfunded {
+		owed.Hint = "fund the address, then run `stele sync`"
+	} else if _, dear := errors.AsType[*anchor.FeeError](cause); dear {
+		owed.Hint = "run `stele sync` when gas is cheaper, or raise the ceiling with --max-fee"
+	} else if lost, ok := errors.AsType[*anchor.UnresolvedError](cause); ok {
+		_ = owed.WithHint("run `stele sync` with STELE_RPC set to an archive node; if the nonce went to something else, say so with `stele note TEXT --nonce %d`", lost.Nonce)
+	} else if hint := Errors(cause)[0].Hint; hint != "" {
+		owed.Hint = hint + "; then run `stele sync`"
+	}
+	s.Owed = append(s.Owed, owed)
+}
+
+// damaged reports evidence that is there but unusable. It is never overwritten.
+func damaged(e *Entry, name string, err error) error {
+	if err == nil || errors.Is(err, disk.ErrMissing) {
+		return nil
+	}
+	return FileError(e.Path(name), err).WithHint("restore the file from git")
+}
+
+func (p *Project) stampOwed(ctx context.Context, step *Step) {
+	owed := slices.DeleteFunc(slices.Clone(step.Record.Entries), func(e *Entry) bool { return e.Receipt != nil })
+	for i, e := range owed {
+		if err := damaged(e, ReceiptFile, e.ReceiptErr); err != nil {
+			step.owe(owed[i:i+1], "an OpenTimestamps receipt", err)
+		} else if err := p.stamp(ctx, step, e, ots.New(e.Hash)); err != nil {
+			step.owe(owed[i:], "an OpenTimestamps receipt", err)
+			return
+		}
+	}
+}
+
+func (p *Project) stamp(ctx context.Context, step *Step, e *Entry, receipt *ots.Receipt) error {
+	answered, problems, err := p.Witnesses.Stamps.Stamp(ctx, receipt)
+	if err != nil {
+		return err
+	}
+	if answered < 2 {
+		step.warn("only one calendar stamped %s; that is enough for a proof, but two are safer", e.Name())
+		step.warnOnce(problems)
+	}
+	return p.storeReceipt(e, receipt)
+}
+
+func (s *Step) warnOnce(problems []error) {
+	for _, problem := range problems {
+		if !slices.Contains(s.Warnings, problem.Error()) {
+			s.warn("%v", problem)
+		}
+	}
+}
+
+func (p *Project) storeReceipt(e *Entry, receipt *ots.Receipt) error {
+	content, err := receipt.MarshalBinary()
+	if err == nil {
+		err = p.storeEvidence(e, ReceiptFile, content)
+	}
+	if err == nil {
+		e.Receipt, e.ReceiptErr = receipt, nil
+	}
+	return err
+}
+
+// anchorOwed sends in entry order and stops at the first failure, since the
+// address's nonces must count the entries.
+func (p *Project) anchorOwed(ctx context.Context, step *Step) {
+	r := step.Record
+	chain := r.Frozen().Anchor
+	owed := slices.DeleteFunc(slices.Clone(r.Entries), func(e *Entry) bool { return e.Journal.Mined() != nil })
+	if chain == nil || len(owed) == 0 {
+		return
+	}
+	client, err := p.Witnesses.Chain(ctx, chain.ChainID)
+	for i, e := range owed {
+		if err == nil {
+			err = p.anchor(ctx, step, client, e)
+		}
+		if err != nil {
+			step.owe(owed[i:], "a chain transaction", err)
+			return
+		}
+	}
+}
+
+func (p *Project) anchor(ctx context.Context, step *Step, client *anchor.Client, e *Entry) error {
+	r := step.Record
+	if err := damaged(e, AnchorFile, e.JournalErr); err != nil {
+		return err
+	}
+	address := r.Frozen().Anchor.Account()
+	order := anchor.Order{
+		Address: address, Message: e.Calldata(), Journal: e.Journal,
+		Key:  func() (*anchor.Key, error) { return p.Keys.chainKey(address) },
+		Save: func(journal anchor.Journal) error { return p.storeJournal(e, journal) },
+	}
+	for _, other := range r.Entries {
+		order.Lost = append(order.Lost, other.Nonces...)
+		if mined := other.Journal.Mined(); mined != nil && other.Index > e.Index {
+			// Sending it again now would put the record's nonces out of order for good.
+			return Errorf(e.Path(AnchorFile), 0, "shows no mined transaction, though that of %s does", other.Name()).WithHint("restore the file from git")
+		} else if mined != nil {
+			order.MinNonce = mined.Nonce + 1
+		}
+	}
+	mined, err := client.Send(ctx, order)
+	if err == nil {
+		step.warnOfStrays(order.MinNonce, mined.Nonce)
+	}
+	return err
+}
+
+func (p *Project) storeJournal(e *Entry, journal anchor.Journal) error {
+	content, err := marshal(journal)
+	if err == nil {
+		err = p.storeEvidence(e, AnchorFile, content)
+	}
+	if err == nil {
+		e.Journal, e.JournalErr = journal, nil
+	}
+	return err
+}
+
+// warnOfStrays warns of the first nonce in a range that the record does not explain.
+func (s *Step) warnOfStrays(from, below uint64) {
+	own := map[uint64]bool{}
+	for _, e := range s.Record.Entries {
+		for _, tx := range e.Journal.Transactions {
+			own[tx.Nonce] = own[tx.Nonce] || tx.Receipt != nil
+		}
+	}
+	for nonce := from; nonce < below; nonce++ {
+		if !own[nonce] && s.Record.NoteOnNonce(nonce) == nil {
+			s.warn("the address spent nonce %d on something that is not in this record, which fails the history check; if it was not an entry, explain it with `stele note TEXT --nonce %d`", nonce, nonce)
+			return
+		}
+	}
+}
+
+// restampAfter is when a pending receipt is taken to be lost. Calendars confirm within a day.
+const restampAfter = 48 * time.Hour
+
+// Sync sends the witnesses what they are owed, completes the receipts that
+// Bitcoin has taken, and stamps again those that never confirm.
+func (p *Project) Sync(ctx context.Context) (*Step, error) {
+	return p.apply(ctx, func(step *Step) (*draft, error) {
+		r := step.Record
+		if err := r.requireFrozen(); err != nil || p.DryRun {
+			return nil, err
+		}
+		for i, c := range p.Witnesses.Confirm(ctx, r.Entries) {
+			e := r.Entries[i]
+			if c.Upgraded {
+				if err := p.storeReceipt(e, e.Receipt); err != nil {
+					return nil, FileError(e.Path(ReceiptFile), err)
+				}
+			}
+			if c.State != ots.Confirmed {
+				step.warnOnce(c.Problems)
+			}
+			if c.State == ots.Contradicted || c.State == ots.Pending && p.now().Sub(e.stamped()) > restampAfter {
+				if err := p.stamp(ctx, step, e, e.Receipt); err != nil {
+					step.warn("%s has reached no Bitcoin block, and could not be stamped again: %v", e.Name(), err)
+				} else {
+					step.warn("%s had reached no Bitcoin block, and was stamped again", e.Name())
+				}
+			}
+		}
+		return nil, nil
+	})
+}
+
+// stamped returns when an entry with a receipt was last sent to a calendar.
+func (e *Entry) stamped() time.Time {
+	if last := e.Receipt.LastStamped(); last.After(e.Time) {
+		return last
+	}
+	return e.Time
+}
