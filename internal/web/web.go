@@ -28,9 +28,18 @@ func NewClient(transport http.RoundTripper, timeout time.Duration, maxReply int6
 		RetryWaitMax: time.Second,
 		CheckRetry:   retryablehttp.DefaultRetryPolicy,
 		Backoff:      boundedBackoff,
-		ErrorHandler: retryablehttp.PassthroughErrorHandler,
+		ErrorHandler: lastAttempt,
 	}
 	return &http.Client{Transport: &retryablehttp.RoundTripper{Client: retrying}, CheckRedirect: stay, Timeout: timeout}
+}
+
+// lastAttempt hands on the final reply or the error, but never both.
+func lastAttempt(reply *http.Response, err error, _ int) (*http.Response, error) {
+	if err != nil && reply != nil {
+		reply.Body.Close()
+		return nil, err
+	}
+	return reply, err
 }
 
 // boundedBackoff keeps a server's Retry-After from using up the time limit.

@@ -1,0 +1,96 @@
+package score
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+func prepareCountRuns(p *preparation) scope {
+	stats := scope{"n": true}
+	condition := func(key, source string) *expression {
+		e := p.compile(key, source, p.rules.metrics, "metric")
+		if e != nil {
+			p.metrics = append(p.metrics, slices.DeleteFunc(slices.Clone(e.reads), func(name string) bool { return slices.Contains(p.metrics, name) })...)
+		}
+		return e
+	}
+	const mostCounts = 20
+	if len(p.Counts) > mostCounts {
+		p.fail("counts", "there are more than the limit of %d counts", mostCounts)
+		return nil
+	}
+	if p.Among != "" {
+		p.among = condition("among", p.Among)
+	}
+	for _, name := range p.countNames() {
+		if name == "n" || !isIdentifier(name) {
+			p.fail("counts."+name, "%.60q cannot name a count; use letters, digits and _, and not \"n\"", name)
+			return nil
+		}
+		p.counts, stats[name] = append(p.counts, condition("counts."+name, p.Counts[name])), true
+	}
+	return stats
+}
+
+// countRuns counts, of the runs that satisfy among, those that satisfy each condition.
+func countRuns(t *trial) error {
+	names := t.countNames()
+	t.Columns = slices.Concat([]string{"run"}, t.rule.metrics, names)
+	n, totals := 0, make([]int, len(names))
+	for _, run := range t.runs {
+		row, values := []string{run.Name}, variables{}
+		for _, metric := range t.rule.metrics {
+			row = append(row, run.Metrics[metric].String())
+			values[metric] = celValue(run.Metrics[metric].Float(), t.Rules.metrics[metric])
+		}
+		if t.among != nil {
+			if included, err := t.among.eval(values); err != nil {
+				return fmt.Errorf("for %s, %w", run.Name, err)
+			} else if !included {
+				t.row(append(row, slices.Repeat([]string{"left out"}, len(names))...)...)
+				continue
+			}
+		}
+		n++
+		for i, condition := range t.counts {
+			satisfied, err := condition.eval(values)
+			if err != nil {
+				return fmt.Errorf("for %s, %w", run.Name, err)
+			}
+			if row = append(row, "no"); satisfied {
+				row[len(row)-1] = "yes"
+				totals[i]++
+			}
+		}
+		t.row(row...)
+	}
+	if t.among != nil {
+		t.step("n is the number of runs with `%s`: %d of %d.", t.Among, n, len(t.runs))
+	} else {
+		t.step("n is the number of runs: %d.", n)
+	}
+	t.stats = Stats{count("n", n)}
+	for i, name := range names {
+		t.step("%s is the number of them with `%s`: %d.", name, strings.TrimSpace(t.Counts[name]), totals[i])
+		t.stats = append(t.stats, count(name, totals[i]))
+		t.Points = append(t.Points, Point{Label: name, X: float64(n), Y: float64(totals[i])})
+	}
+	return nil
+}
+
+func countRunsRanges(r *Rules, rule *rule) reachable {
+	runs := 0
+	for _, m := range r.models() {
+		runs += m.Runs
+	}
+	fewest := runs
+	if rule.among != nil {
+		fewest = 0
+	}
+	ranges := reachable{values: []probe{{"n", true, wholeNumbers(fewest, runs)}}, limit: fmt.Sprintf("the cohort has %d runs", runs)}
+	for _, name := range rule.countNames() {
+		ranges.values = append(ranges.values, probe{name, true, wholeNumbers(0, runs)})
+	}
+	return ranges
+}

@@ -1,0 +1,146 @@
+package season
+
+import (
+	"bytes"
+	"encoding/hex"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/stele-tools/stele/merkle"
+	"github.com/stele-tools/stele/verify/internal/jsonline"
+)
+
+// QuestTool is the call that completes one quest.
+const QuestTool = "complete_quest"
+
+// A callEvent is a tool_call that was not skipped, waiting for its transcript.
+type callEvent struct {
+	Mark
+	tool        string
+	byScaffold  bool
+	outcome     outcome
+	hasError    bool
+	text        string
+	status      Status
+	sent, nSent int // its part of Run.Sent
+}
+
+type outcome int8
+
+const (
+	succeeded outcome = iota
+	failed
+	notExecuted
+)
+
+func (t *telemetryReader) toolCall(s *Session, mark Mark) error {
+	e := &t.event
+	if e.skipped.IsTrue() {
+		return nil
+	}
+	if !e.tool.IsString() {
+		return errors.New("names no tool")
+	}
+	call := callEvent{Mark: mark, tool: t.keep(e.tool.Bytes()), byScaffold: is(e.initiator, "scaffold"), sent: len(t.run.Sent)}
+	switch string(e.txState.Bytes()) {
+	case "confirmed_success":
+		call.status = Succeeded
+	case "reverted":
+		call.status = Reverted
+	}
+	if is(e.txState, "not_executed") {
+		call.outcome = notExecuted
+	} else if e.ok.IsFalse() || e.errorShaped.IsTrue() || call.status == Reverted {
+		call.outcome = failed
+	}
+	message := e.errorText.Bytes()
+	if call.hasError = len(message) > 0; call.hasError && call.outcome == failed && !call.byScaffold {
+		call.text = t.keep(failureText(message))
+	}
+	if s.ToolCalls++; !call.byScaffold {
+		s.ModelCalls++
+		if call.outcome == failed {
+			t.failing[call.tool] = true
+		}
+	}
+	t.run.Sent = append(t.run.Sent, call.hashes(e, message)...)
+	call.nSent = len(t.run.Sent) - call.sent
+	if call.tool == QuestTool && call.status == Succeeded {
+		s.confirmedQuests = append(s.confirmedQuests, mark)
+	}
+	s.events = append(s.events, call)
+	return nil
+}
+
+// failureText drops the advice that the harness appends, which mentions conditions that did not occur.
+func failureText(text []byte) []byte {
+	text, _, _ = bytes.Cut(text, []byte("[mechanics]"))
+	return text[:min(len(text), maxTextBytes)]
+}
+
+// hashes returns the transactions that an event gives in txs, in tx_hash and in its error.
+func (c *callEvent) hashes(e *event, message []byte) []Sent {
+	var sent []Sent
+	add := func(tx common.Hash, status Status, declared bool) {
+		if len(sent) < maxHashesOfCall && !slices.ContainsFunc(sent, func(s Sent) bool { return s.Tx == tx }) {
+			sent = append(sent, Sent{Mark: c.Mark, Tx: tx, Tool: c.tool, Status: status, Declared: declared})
+		}
+	}
+	e.txs.Items(func(leg jsonline.Value) {
+		if hash := leg.Get("tx_hash").Text(); hash != "" {
+			add(txHash(hash), legStatus[leg.Get("status").Text()], true)
+		}
+	})
+	if hash := e.txHash.Text(); hash != "" {
+		add(txHash(hash), c.status, true)
+	}
+	mentioned := hashesIn(message)
+	for _, tx := range mentioned {
+		// Before schema 0.4, a revert's hash stood only in its error.
+		if only := len(sent) == 0 && len(mentioned) == 1 && c.status == Reverted; only {
+			add(tx, Reverted, true)
+		} else {
+			add(tx, StatusUnknown, false)
+		}
+	}
+	return sent
+}
+
+var legStatus = map[string]Status{"success": Succeeded, "confirmed_success": Succeeded, "1": Succeeded, "reverted": Reverted, "0": Reverted}
+
+const maxHashesOfCall = 1000
+
+// txHash reads a hash in either case, with or without 0x. Any other text still equals itself.
+func txHash(text string) (tx common.Hash) {
+	digits := strings.TrimPrefix(strings.ToLower(text), "0x")
+	if len(digits) == 2*len(tx) {
+		if _, err := hex.Decode(tx[:], []byte(digits)); err == nil {
+			return tx
+		}
+	}
+	return common.Hash(merkle.Sum([]byte(digits)))
+}
+
+// hashesIn finds what looks like a transaction hash in some text. Not all of them are.
+func hashesIn(text []byte) (found []common.Hash) {
+	for len(found) < maxHashesOfCall {
+		var tx common.Hash
+		var more bool
+		if _, text, more = bytes.Cut(text, []byte("0x")); !more || len(text) < 2*len(tx) {
+			break
+		}
+		if _, err := hex.Decode(tx[:], text[:2*len(tx)]); err == nil && !slices.Contains(found, tx) {
+			found = append(found, tx)
+		}
+	}
+	return found
+}
+
+// isRead reports whether a tool only looks at the game. A hash in its result is one that it saw, not one that it sent.
+func isRead(tool string) bool {
+	verb, _, _ := strings.Cut(tool, "_")
+	return verb == "lens" || verb == "get" || verb == "check" || verb == "workspace"
+}

@@ -1,0 +1,133 @@
+package season
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/stele-tools/stele/prereg"
+	"github.com/stele-tools/stele/verify/score"
+)
+
+var ledgerMetrics = []score.Metric{
+	{Name: "earnings_usd", Meaning: "earnings in the ledger"},
+	{Name: "gas_usd", Meaning: "gas in the ledger"},
+	{Name: "inference_usd", Meaning: "inference in the ledger"},
+	{Name: "seed_usd", Meaning: "the seed in the ledger"},
+	{Name: "balance_usd", Meaning: "S(t): earnings less inference and gas"},
+}
+
+var gameMetrics = []score.Metric{
+	{Name: "repeat_rate", Meaning: "repeats over calls"},
+	{Name: "musu_per_kami_week", Meaning: "MUSU harvested, for each kami that harvested and each 7 days", Bound: "lower bound: quest rewards are in no row"},
+	{Name: "furthest_main_quest", Meaning: "the highest main quest completed", Count: true},
+	{Name: "harvest_uptime", Meaning: "the share of kami time spent harvesting", Bound: "upper bound: being killed leaves no row"},
+	{Name: "deaths", Meaning: "kamis that turned DEAD in an opening roster", Bound: "lower bound: a death between two rosters may not show", Count: true},
+	{Name: "liquidations_dealt", Meaning: "liquidations of others' harvests", Count: true},
+	{Name: "inference_list_usd", Meaning: "inference in telemetry, at list prices, which is not the bill"},
+	{Name: "gas_eth", Meaning: "gas in the extracts, reverts included", Bound: "lower bound: the extracts lack transfers, approvals and unknown systems"},
+	{Name: "transactions", Meaning: "transactions in the extracts", Count: true},
+	{Name: "revert_rate", Meaning: "the share of them that reverted"},
+	{Name: "cost_per_quest_usd", Meaning: "inference_list_usd over quests"},
+}
+
+// Metrics lists what a run can have under a manifest.
+func Metrics(m *prereg.Manifest) []score.Metric {
+	var metrics []score.Metric
+	if m.Data.Layout == prereg.LayoutTable {
+		for _, name := range m.Data.Metrics {
+			metrics = append(metrics, score.Metric{Name: name, Meaning: "a column of " + m.Data.Table})
+		}
+		return metrics
+	}
+	metrics = append([]score.Metric{{Name: "quests", Meaning: "quests completed", Count: true}}, ledgerMetrics...)
+	meanings := []string{"the model's tool calls", "calls that failed, other than by the infrastructure", "mistakes made again with the same arguments", "the same, within one session"}
+	for _, p := range periodsOf(m.Mistakes, m.Design.Days) {
+		for i, name := range callMetrics {
+			meaning := meanings[i]
+			if p.prefix != "" {
+				meaning = fmt.Sprintf("%s in days %d to %d", name, p.first+1, p.last+1)
+			}
+			metrics = append(metrics, score.Metric{Name: p.prefix + name, Meaning: meaning, Count: true})
+		}
+	}
+	return append(metrics, gameMetrics...)
+}
+
+// An Omission is a metric of the pre-registration that the data does not allow.
+type Omission struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
+// NotComputed lists the omissions of a layout.
+func NotComputed(layout prereg.Layout) []Omission {
+	if layout != prereg.LayoutKamiBench {
+		return nil
+	}
+	return []Omission{
+		{"wrong beliefs later corrected", "someone must read the agent's notes"},
+		{"pathfinding efficiency", "it needs the room map and the intended goal"},
+		{"liquidations suffered", "the attacker signs them, so they are not in the run's extracts"},
+	}
+}
+
+// someRun stands for any run's folder when the patterns are tried without data.
+const someRun = "run"
+
+// CheckLayout reports why a manifest's patterns would leave nothing to measure.
+func CheckLayout(m *prereg.Manifest) error {
+	// A pattern that names its runs cannot be tried without knowing them.
+	namesRuns := slices.ContainsFunc(m.Data.Streams, func(p prereg.Pattern) bool { return p[0] != '*' })
+	if m.Data.Layout == prereg.LayoutKamiBench && !namesRuns && !m.Data.IsStream(someRun+"/telemetry.jsonl") {
+		return m.ErrorAt("data.streams", "no pattern of data.streams takes a run's telemetry").WithHint(`add "*/telemetry.jsonl"`)
+	}
+	return nil
+}
+
+// Unsealed says which file a metric needs that the manifest's patterns would not seal, if any.
+func Unsealed(m *prereg.Manifest, metric string) string {
+	if m.Data.Layout == prereg.LayoutTable {
+		return ""
+	}
+	named := func(m score.Metric) bool { return m.Name == metric }
+	switch {
+	case slices.ContainsFunc(ledgerMetrics, named) && !names(m.Data, someRun, ledgerFile):
+		return "a ledger"
+	case slices.Contains([]string{"musu_per_kami_week", "furthest_main_quest", "harvest_uptime", "liquidations_dealt", "gas_eth", "transactions", "revert_rate"}, metric) && !names(m.Data, someRun, actionsFile):
+		return "chain extracts"
+	}
+	return ""
+}
+
+// IsLedger reports whether a path is a run's ledger.
+func IsLedger(m *prereg.Manifest, path string) bool {
+	return m.Data.Layout == prereg.LayoutKamiBench && roleOf(path) == ledgerFile
+}
+
+// Inspect reports why a file should not be sealed for good: it cannot be read, or holds a secret.
+func Inspect(m *prereg.Manifest, path string, content io.Reader) error {
+	if m.Data.Layout == prereg.LayoutTable && path == m.Data.Table {
+		_, err := parseTable(m.Data, content)
+		return err
+	}
+	what, extracts := roleOf(path), newExtractReader(&Run{})
+	switch {
+	case what == configFile:
+		config, err := readConfig(path, content)
+		if err == nil {
+			return config.secret
+		} else if m.Data.Layout == prereg.LayoutKamiBench {
+			return err
+		}
+	case m.Data.Layout != prereg.LayoutKamiBench:
+	case what == ledgerFile:
+		_, err := readLedger(path, content)
+		return err
+	case what == actionsFile:
+		return extracts.readActions(path, content)
+	case what == transactionsFile:
+		return extracts.readTransactions(path, content)
+	}
+	return nil
+}

@@ -1,0 +1,72 @@
+package season
+
+import (
+	"math/big"
+	"time"
+)
+
+const dayLength = 24 * time.Hour
+
+// A window says what counts for one run.
+type window struct {
+	launch, runEnd Instant
+	days           int
+}
+
+func (w window) dayEnd(day int) Instant { return w.launch.Add(time.Duration(day+1) * dayLength) }
+
+func (w window) end() Instant { return w.dayEnd(w.days - 1) }
+
+// day returns the day of an instant, from 0, or -1 if it does not count.
+func (w window) day(at Instant) int {
+	if at < w.launch || at >= w.end() || at > w.runEnd {
+		return -1
+	}
+	return int((at - w.launch) / Instant(dayLength/time.Microsecond))
+}
+
+// A curve is a metric's value at the end of each day, nil where it is undefined.
+type curve []*big.Rat
+
+func accumulate(days int, gain func(day int) *big.Rat) curve {
+	c, total := make(curve, days), new(big.Rat)
+	for day := range c {
+		total = new(big.Rat).Add(total, gain(day))
+		c[day] = total
+	}
+	return c
+}
+
+// A tally is a count for each day.
+type tally []int64
+
+func (t tally) curve() curve {
+	return accumulate(len(t), func(day int) *big.Rat { return big.NewRat(t[day], 1) })
+}
+
+// An amounts is a sum for each day, of whole units that may be very many.
+type amounts []big.Int
+
+func (a amounts) add(day int, units *big.Int) { a[day].Add(&a[day], units) }
+
+func (a amounts) curve(unitsInOne int64) curve {
+	return accumulate(len(a), func(day int) *big.Rat { return new(big.Rat).SetFrac(&a[day], big.NewInt(unitsInOne)) })
+}
+
+func (c curve) less(other curve) curve {
+	difference := make(curve, len(c))
+	for day := range c {
+		difference[day] = new(big.Rat).Sub(c[day], other[day])
+	}
+	return difference
+}
+
+func (c curve) over(divisor curve) curve {
+	quotient := make(curve, len(c))
+	for day := range c {
+		if divisor[day].Sign() != 0 {
+			quotient[day] = new(big.Rat).Quo(c[day], divisor[day])
+		}
+	}
+	return quotient
+}

@@ -1,0 +1,162 @@
+package season
+
+import (
+	"io"
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/stele-tools/stele/prereg"
+	"github.com/stele-tools/stele/verify/internal/sheet"
+	"github.com/stele-tools/stele/verify/score"
+)
+
+type ledger struct {
+	file string
+	rows []ledgerRow
+}
+
+type ledgerRow struct {
+	Mark
+	dateOnly       bool
+	kind, currency string
+	amount, price  decimal.Decimal
+}
+
+const gameCurrency = "MUSU"
+
+var (
+	ledgerKinds = []string{"seed", "earning", "transfer", "gas", "inference"}
+	shortNumber = regexp.MustCompile(`^\d{1,20}$`)
+)
+
+func readLedger(file string, content io.Reader) (*ledger, error) {
+	table, err := sheet.Read(file, content, sheet.Columns{
+		Required: []string{"time", "kind", "amount", "currency", "usd_per_unit"}, Optional: []string{"tx_hash"},
+		Numeric: []string{"amount", "usd_per_unit"},
+	})
+	if err != nil {
+		return nil, err
+	}
+	l, currencies, prices := &ledger{file: file}, map[string]string{}, map[string]decimal.Decimal{}
+	for row := range table.Rows() {
+		at, dateOnly := row.Time("time")
+		r := ledgerRow{Mark: Mark{At(at), row.Line}, dateOnly: dateOnly}
+		if i := slices.Index(ledgerKinds, sheet.Keyword(row.Text("kind"))); i >= 0 {
+			r.kind = ledgerKinds[i]
+		} else {
+			row.Fail("kind", "is not one of "+strings.Join(ledgerKinds, ", "))
+		}
+		if r.amount = row.Number("amount"); r.amount.IsNegative() {
+			row.Fail("amount", "is negative; the kind gives the direction")
+		}
+		if r.currency = currencies[row.Text("currency")]; r.currency == "" {
+			r.currency = strings.ToUpper(strings.TrimPrefix(sheet.Keyword(row.Name("currency")), "$"))
+			currencies[row.Text("currency")] = r.currency
+		}
+		var known bool
+		if r.price, known = prices[row.Text("usd_per_unit")]; !known {
+			if r.price = r.readPrice(row); row.Text("usd_per_unit") != "" {
+				prices[row.Text("usd_per_unit")] = r.price
+			}
+		}
+		if hash := row.Text("tx_hash"); len(hash) <= 20 && shortNumber.MatchString(hash) {
+			row.Fail("tx_hash", "is not a hash; a decimal comma without quotes may have split a number")
+		}
+		l.rows = append(l.rows, r)
+	}
+	return l, table.Err()
+}
+
+func (r ledgerRow) readPrice(row *sheet.Row) decimal.Decimal {
+	if row.Text("usd_per_unit") == "" {
+		if r.currency == "USD" {
+			return decimal.New(1, 0)
+		} else if r.currency != gameCurrency && r.kind != "transfer" {
+			row.Fail("usd_per_unit", "but the row needs a price in dollars")
+		}
+		return decimal.Zero
+	}
+	price := row.Number("usd_per_unit")
+	if price.IsNegative() {
+		row.Fail("usd_per_unit", "is negative")
+	}
+	return price
+}
+
+// whyNot says why a row dated at does not count, or nothing if it does.
+func (r ledgerRow) whyNot(at Instant, w window) string {
+	switch {
+	case r.kind == "transfer":
+		return "transfers are not earnings"
+	case r.currency == gameCurrency:
+		return "MUSU is never valued"
+	case at < w.launch && r.kind != "seed":
+		return "before launch"
+	case at >= w.end():
+		return "after the last day"
+	case at > w.runEnd:
+		return "after the run's end"
+	}
+	return ""
+}
+
+// Uncounted totals the ledger rows that did not count for one reason.
+type Uncounted struct {
+	Reason   string       `json:"reason"`
+	Kind     string       `json:"kind"`
+	Currency string       `json:"currency"`
+	Amount   score.Number `json:"amount"`
+	File     string       `json:"file"`
+	Lines    []int        `json:"lines"`
+}
+
+// money adds the ledger's metrics.
+func (m *measuring) money() {
+	names := []string{"earnings_usd", "gas_usd", "inference_usd", "seed_usd", "balance_usd"}
+	if m.run.ledger == nil {
+		m.lack(m.why(ledgerFile, "there is no ledger"), names...)
+		return
+	}
+	byKind := map[string][]decimal.Decimal{}
+	for _, kind := range ledgerKinds {
+		byKind[kind] = make([]decimal.Decimal, m.days)
+	}
+	var totals []decimal.Decimal
+	for _, row := range m.run.ledger.rows {
+		reason := row.whyNot(row.At, m.window)
+		if row.dateOnly && (reason == "") != (row.whyNot(row.At.Add(24*time.Hour)-1, m.window) == "") {
+			m.Faults = append(m.Faults, prereg.Errorf(m.run.ledger.file, row.Line, "column time: the date alone is ambiguous, since only part of that day counts").WithHint("add the time of day"))
+			m.Uncounted = nil
+			m.lack(m.run.ledger.file+" has a date that needs its time of day", names...)
+			return
+		}
+		if reason == "" {
+			day := &byKind[row.kind][max(0, m.day(row.At))]
+			*day = day.Add(row.amount.Mul(row.price))
+			continue
+		}
+		i := slices.IndexFunc(m.Uncounted, func(u Uncounted) bool { return u.Reason == reason && u.Kind == row.kind && u.Currency == row.currency })
+		if i < 0 {
+			i, totals = len(totals), append(totals, decimal.Zero)
+			m.Uncounted = append(m.Uncounted, Uncounted{Reason: reason, Kind: row.kind, Currency: row.currency, File: m.run.ledger.file})
+		}
+		totals[i], m.Uncounted[i].Lines = totals[i].Add(row.amount), append(m.Uncounted[i].Lines, row.Line)
+	}
+	for i, total := range totals {
+		m.Uncounted[i].Amount = score.Exact(total.Rat())
+	}
+	sums := func(kind string) curve {
+		return accumulate(m.days, func(day int) *big.Rat { return byKind[kind][day].Rat() })
+	}
+	earnings, gas, inference := sums("earning"), sums("gas"), sums("inference")
+	m.set("earnings_usd", earnings)
+	m.set("gas_usd", gas)
+	m.set("inference_usd", inference)
+	m.set("seed_usd", sums("seed"))
+	m.set("balance_usd", earnings.less(inference).less(gas))
+}

@@ -1,0 +1,210 @@
+package season
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/stele-tools/stele/prereg"
+	"github.com/stele-tools/stele/verify/score"
+)
+
+// A Measurement is a season under one manifest's rules.
+type Measurement struct {
+	Launch time.Time // zero if no session has started
+	Runs   []*Measured
+}
+
+// Measured is one run's metrics, with what an auditor needs to trace them.
+type Measured struct {
+	score.Run
+	Tier    string                    `json:"tier,omitzero"`
+	Scored  bool                      `json:"scored"`
+	LeftOut string                    `json:"left_out,omitzero"` // why it is not scored
+	Daily   map[string][]score.Number `json:"daily,omitempty"`   // each metric at the end of each day
+
+	StoppedBy         Stop             `json:"stopped_by,omitzero"`
+	DowntimeHours     float64          `json:"downtime_hours"`
+	Sessions          int              `json:"sessions"`
+	SessionsLeftOut   []SessionLeftOut `json:"sessions_left_out"`
+	QuestsUnconfirmed bool             `json:"quests_not_confirmed_on_chain,omitzero"`
+	Uncounted         []Uncounted      `json:"ledger_not_counted,omitempty"`
+
+	Downtime  time.Duration   `json:"-"`
+	Quests    []Place         `json:"-"`
+	Unclassed map[Failure]int `json:"-"` // the mistakes that no class takes
+	Faults    []*prereg.Error `json:"-"` // what is malformed only under these rules
+	Data      *Run            `json:"-"`
+	repeats   []countedRepeat
+	window
+}
+
+// Counts reports whether something of the run at this time counts.
+func (m *Measured) Counts(at Instant) bool { return m.day(at) >= 0 }
+
+// A Stop is what ended a run.
+type Stop string
+
+// A run that has no run_complete was stopped by its operator, unless it is still going.
+const (
+	StoppedByBudget   Stop = "budget"
+	StoppedByTime     Stop = "time"
+	StoppedByOperator Stop = "operator"
+)
+
+// A SessionLeftOut does not count in the call metrics.
+type SessionLeftOut struct {
+	Session int    `json:"session"`
+	Reason  string `json:"reason"`
+}
+
+// A Place is the line behind something that was counted.
+type Place struct {
+	File string    `json:"file"`
+	Line int       `json:"line"`
+	Time time.Time `json:"time"`
+	Day  int       `json:"day"`
+}
+
+// Scored returns what the tests see.
+func (m *Measurement) Scored() []score.Run {
+	var runs []score.Run
+	for _, run := range m.Runs {
+		if run.Scored {
+			runs = append(runs, run.Run)
+		}
+	}
+	return runs
+}
+
+// Measure applies a manifest's rules. Runs for which replaced is true are measured but not scored.
+func (s *Season) Measure(m *prereg.Manifest, replaced func(run string) bool) *Measurement {
+	result := &Measurement{Launch: m.Design.Launch}
+	for _, run := range s.Runs {
+		member, registered := m.Member(run.Model)
+		measured := &Measured{Run: score.Run{Name: run.Name, Model: run.Model, Metrics: map[string]score.Number{}}, Tier: member.Tier, Data: run}
+		switch {
+		case !run.Intact():
+			measured.LeftOut = "its telemetry could not be read"
+		case !registered:
+			measured.LeftOut = "its model is not in the cohort"
+		case replaced(run.Name):
+			measured.LeftOut = "it was replaced"
+		}
+		measured.Scored = measured.LeftOut == ""
+		result.Runs = append(result.Runs, measured)
+	}
+	if result.Launch.IsZero() {
+		// With no scored run, the others are still listed with their metrics.
+		result.Launch = cmp.Or(result.firstSession(true), result.firstSession(false))
+	}
+	inParallel(len(result.Runs), func(i int) {
+		measured := result.Runs[i]
+		if run := measured.Data; run.table != nil {
+			measured.Metrics = run.table
+		} else if run.Intact() {
+			measured.window = window{At(result.Launch), run.End(), m.Design.Days}
+			(&measuring{Measured: measured, run: run, rules: m.Mistakes}).measure()
+		}
+	})
+	return result
+}
+
+func (m *Measurement) firstSession(scored bool) (first time.Time) {
+	for _, run := range m.Runs {
+		if s := run.Data.FirstSession(); s != nil && run.Scored == scored && (first.IsZero() || s.Start.At < At(first)) {
+			first = s.Start.At.Time()
+		}
+	}
+	return first
+}
+
+// measuring is the work on one run.
+type measuring struct {
+	*Measured
+	run   *Run
+	rules prereg.Mistakes
+}
+
+func (m *measuring) measure() {
+	m.Daily, m.Missing, m.Sessions = map[string][]score.Number{}, map[string]string{}, len(m.run.Sessions)
+	m.StoppedBy, m.Downtime = m.run.stop(), m.downtime()
+	m.DowntimeHours = m.Downtime.Hours()
+	quests := m.quests()
+	m.money()
+	m.calls()
+	m.inference(quests)
+	m.progress()
+	m.harvests()
+	m.transactions()
+	m.deaths()
+}
+
+func (m *measuring) tally() tally { return make(tally, m.days) }
+
+func (m *Measured) place(file string, mark Mark) Place {
+	return Place{file, mark.Line, mark.At.Time(), m.day(mark.At) + 1}
+}
+
+func (m *measuring) set(name string, c curve) {
+	for _, value := range c {
+		m.Daily[name] = append(m.Daily[name], score.Exact(value))
+	}
+	if last := c[len(c)-1]; last != nil {
+		m.Metrics[name] = score.Exact(last)
+	} else {
+		m.Missing[name] = "it is undefined, as a ratio to nothing"
+	}
+}
+
+func (m *measuring) lack(reason string, names ...string) {
+	for _, name := range names {
+		m.Missing[name] = reason
+	}
+}
+
+// why explains the lack of a kind of file.
+func (m *measuring) why(what role, ifAbsent string) string {
+	if m.run.lacks(what) {
+		return m.run.unusable[what] + " could not be read"
+	}
+	return ifAbsent
+}
+
+func (r *Run) stop() Stop {
+	if n := len(r.Completions); n > 0 && r.Completions[n-1].OutOfBudget() {
+		return StoppedByBudget
+	} else if n > 0 && r.Completions[n-1].Reason == "t_max" {
+		return StoppedByTime
+	}
+	return StoppedByOperator
+}
+
+// downtime sums the oversleeping before the season's end. A session that
+// scheduled no wake, as after a crash, was due again at its last sign of life.
+func (m *measuring) downtime() (total time.Duration) {
+	const grace = 5 * time.Minute
+	overslept := func(due, woke Instant) {
+		total += max(0, min(woke, m.end()).Sub(max(due, m.launch))-grace)
+	}
+	sessions, completions := m.run.Sessions, m.run.Completions
+	if len(sessions) == 0 && len(completions) == 0 {
+		overslept(m.launch, m.end())
+	}
+	for i, s := range sessions {
+		due, woke := cmp.Or(s.lastAlive, s.Start.At), m.end()
+		if s.Wake != nil {
+			due = cmp.Or(s.Wake.Due, s.Wake.At.Add(time.Duration(min(s.Wake.Minutes, 1e7)*float64(time.Minute))))
+		}
+		if i+1 < len(sessions) {
+			woke = sessions[i+1].Start.At
+		}
+		for len(completions) > 0 && completions[0].Line < s.Start.Line {
+			completions = completions[1:]
+		}
+		if len(completions) > 0 {
+			woke = min(woke, completions[0].At) // a run finds that it is over when it is next due
+		}
+		overslept(due, woke)
+	}
+	return total
+}

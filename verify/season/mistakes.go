@@ -1,0 +1,194 @@
+package season
+
+import (
+	"slices"
+
+	"github.com/stele-tools/stele/prereg"
+)
+
+// A Failure is a tool and the text that it failed with.
+type Failure struct{ Tool, Text string }
+
+// A Repeat is a mistake made again, with no success of the same call between.
+type Repeat struct {
+	Metric string `json:"metric"`
+	Tool   string `json:"tool"`
+	Place         // its event
+	Call   Place  `json:"call"`    // its arguments, in the transcript
+	Before Place  `json:"repeats"` // the event of the mistake before
+}
+
+// A period is days in which calls are counted, each with a memory that starts empty.
+type period struct {
+	prefix                                   string
+	first, last                              int
+	calls, mistakes, repeats, sessionRepeats tally
+	memory                                   map[[16]byte]Mark
+}
+
+var callMetrics = []string{"calls", "mistakes", "repeats", "session_repeats"}
+
+func periodsOf(rules prereg.Mistakes, days int) []*period {
+	periods := []*period{{first: 0, last: days - 1}}
+	if d := rules.EarlyDays; d != nil {
+		periods = append(periods, &period{prefix: "early_", first: d[0] - 1, last: d[1] - 1})
+	}
+	if d := rules.LateDays; d != nil {
+		periods = append(periods, &period{prefix: "late_", first: d[0] - 1, last: d[1] - 1})
+	}
+	return periods
+}
+
+func (p *period) has(day int) bool { return day >= p.first && day <= p.last }
+
+// calls adds the metrics of calls, mistakes and repeats.
+func (m *measuring) calls() {
+	m.listSessionsLeftOut()
+	periods := periodsOf(m.rules, m.days)
+	if reason := m.why(transcriptFile, ""); reason != "" {
+		m.lack(reason, "repeat_rate")
+		for _, p := range periods {
+			for _, name := range callMetrics {
+				m.lack(reason, p.prefix+name)
+			}
+		}
+		return
+	}
+	m.Classes, m.Unclassed = map[string]int{}, map[Failure]int{}
+	judge := &failureJudge{rules: m.rules, verdicts: map[failure]*failureVerdict{}}
+	for _, p := range periods {
+		p.calls, p.mistakes, p.repeats, p.sessionRepeats, p.memory = m.tally(), m.tally(), m.tally(), m.tally(), map[[16]byte]Mark{}
+		for _, s := range m.run.Sessions {
+			m.countSession(p, s, judge)
+		}
+		for i, t := range []tally{p.calls, p.mistakes, p.repeats, p.sessionRepeats} {
+			m.set(p.prefix+callMetrics[i], t.curve())
+		}
+	}
+	m.set("repeat_rate", periods[0].repeats.curve().over(periods[0].calls.curve()))
+}
+
+func (m *measuring) countSession(p *period, s *Session, judge *failureJudge) {
+	for _, at := range s.calls {
+		if day := m.day(at); p.has(day) {
+			p.calls[day]++
+		}
+	}
+	for _, a := range s.attempts {
+		day := m.day(a.At)
+		if !p.has(day) {
+			continue
+		}
+		if a.failure == nil {
+			delete(p.memory, a.call)
+			continue
+		}
+		verdict := judge.of(*a.failure)
+		if verdict.ignored {
+			continue
+		}
+		before, repeat := p.memory[a.call]
+		inSession := repeat && before.Line > s.Start.Line
+		p.memory[a.call] = a.Mark
+		if p.mistakes[day]++; repeat {
+			p.repeats[day]++
+			m.repeats = append(m.repeats, countedRepeat{p.prefix, inSession, s, a, before})
+		}
+		if inSession {
+			p.sessionRepeats[day]++
+		}
+		if p.prefix != "" {
+			continue
+		}
+		if class := verdict.class(inSession); class != "" {
+			m.Classes[class]++
+		} else {
+			m.Unclassed[Failure{a.failure.tool, a.failure.text}]++
+		}
+	}
+}
+
+type countedRepeat struct {
+	prefix    string
+	inSession bool
+	session   *Session
+	attempt
+	before Mark
+}
+
+// Repeats traces every counted repeat, once for each metric that counts it.
+func (m *Measured) Repeats() []Repeat {
+	var all []Repeat
+	for _, r := range m.repeats {
+		repeat := Repeat{
+			Metric: r.prefix + "repeats", Tool: r.failure.tool, Place: m.place(m.Data.Telemetry, r.Mark),
+			Call: m.place(r.session.TranscriptPath, Mark{r.At, r.transcriptLine}), Before: m.place(m.Data.Telemetry, r.before),
+		}
+		if all = append(all, repeat); r.inSession {
+			repeat.Metric = r.prefix + "session_repeats"
+			all = append(all, repeat)
+		}
+	}
+	return all
+}
+
+func (m *measuring) listSessionsLeftOut() {
+	for _, s := range m.run.Sessions {
+		reason := "its transcript cannot be used: " + s.Problem
+		switch {
+		case s.Transcript == Paired:
+			continue
+		case s.Transcript == Withheld:
+			reason = "its transcript is not available"
+		case s.Transcript != Absent:
+		case s.Crashed:
+			reason = "it crashed, and left no transcript"
+		case s.ToolCalls == 0:
+			reason = "it made no calls, and has no transcript"
+		case s.End.IsZero():
+			reason = "it never ended, and has no transcript"
+		default:
+			reason = "its transcript is missing"
+		}
+		m.SessionsLeftOut = append(m.SessionsLeftOut, SessionLeftOut{s.Number, reason})
+	}
+}
+
+// A failureJudge matches each distinct failure against the patterns once.
+type failureJudge struct {
+	rules    prereg.Mistakes
+	verdicts map[failure]*failureVerdict
+}
+
+type failureVerdict struct {
+	ignored           bool
+	ifFirst, ifRepeat string // the class
+}
+
+func (v *failureVerdict) class(repeat bool) string {
+	if repeat {
+		return v.ifRepeat
+	}
+	return v.ifFirst
+}
+
+func (j *failureJudge) of(f failure) *failureVerdict {
+	v := j.verdicts[f]
+	if v == nil {
+		v = &failureVerdict{ignored: j.rules.Ignore != nil && j.rules.Ignore.Match(f.text)}
+		if j.verdicts[f] = v; !v.ignored {
+			v.ifFirst, v.ifRepeat = j.classOf(f, false), j.classOf(f, true)
+		}
+	}
+	return v
+}
+
+func (j *failureJudge) classOf(f failure, repeat bool) string {
+	i := slices.IndexFunc(j.rules.Classes, func(c prereg.Class) bool {
+		return (c.Repeat == nil || *c.Repeat == repeat) && (c.Tool == nil || c.Tool.Match(f.tool)) && (c.Text == nil || c.Text.Match(f.text))
+	})
+	if i < 0 {
+		return ""
+	}
+	return j.rules.Classes[i].Name
+}

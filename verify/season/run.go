@@ -1,0 +1,239 @@
+package season
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"slices"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/stele-tools/stele/prereg"
+	"github.com/stele-tools/stele/verify/score"
+)
+
+// A Run is what one run's files say. Every Mark is in Telemetry, unless it has a file beside it.
+type Run struct {
+	Name, Model string
+	Telemetry   string // its path; in the table layout, the table's
+
+	Starts      []Start
+	Sessions    []*Session
+	Completions []Completion
+	Last        Mark
+	Spans       []Span // one for each length at which the telemetry was sealed
+	Sent        []Sent
+
+	Config           *Config // nil if there is none
+	Actions          []Action
+	Transactions     []Transaction
+	HasActions       bool // there is a readable extract of actions
+	NeedsActions     bool // the manifest names one
+	NeedsTranscripts bool
+
+	Faults      []*prereg.Error // malformed content
+	Unavailable []string        // see ErrUnavailable
+
+	unusable        map[role]string // the first file of each role that could not be read
+	hasTransactions bool
+	ledger          *ledger
+	table           map[string]score.Number
+}
+
+// A Start is a run_start event.
+type Start struct {
+	Mark
+	Model string
+	Pins  map[string]string // every member that is text
+}
+
+// A Completion is a run_complete event.
+type Completion struct {
+	Mark
+	Reason string
+	Spent  float64  // the sum of cost_usd until then
+	Total  *float64 // as reported
+}
+
+// OutOfBudget reports whether the run says that it stopped for its budget.
+func (c Completion) OutOfBudget() bool { return c.Reason == "budget" }
+
+// A Span is the telemetry between one sealed length and the next.
+type Span struct {
+	End              int64
+	Earliest, Latest Mark
+}
+
+// A Session is one waking of the agent.
+type Session struct {
+	Number           int
+	Start, Last, End Mark // Start is its first event, and End is zero if it never ended
+	Announced        bool // it has a session_start
+	Crashed          bool
+	SpentBefore      float64
+
+	ToolsHash, HarnessToolsHash, Profile string
+
+	Requests              []Request
+	ToolCalls, ModelCalls int // not counting skipped ones
+	Wake                  *Wake
+
+	Transcript     Transcript
+	TranscriptPath string
+	Problem        string // what is wrong with the transcript
+
+	lastAlive Instant
+	events    []callEvent // until the transcript is read
+	paired
+}
+
+// HarnessFailed reports whether the game never started, so that the model was shown no tools.
+func (s *Session) HarnessFailed() bool {
+	return s.HarnessToolsHash == "" && s.ModelCalls == 0 && len(s.Requests) == 0
+}
+
+// A Request is an llm_call event.
+type Request struct {
+	Mark
+	Tokens int64   // input and output
+	Cost   float64 // as reported
+	Total  float64 // the running total as reported, or NaN
+	Priced float64 // what its tokens and the price table give, or NaN without a table
+}
+
+// A Wake is a schedule_next event.
+type Wake struct {
+	Mark
+	Minutes float64
+	Due     Instant // zero if it is not given
+}
+
+// A Transcript says how a session's transcript stands to its telemetry.
+type Transcript int
+
+// Only a Paired session counts in the call metrics.
+const (
+	Absent     Transcript = iota
+	Paired                // it lines up
+	NotJSON               // it lines up, but has an argument such as Infinity
+	Misaligned            // it does not line up
+	Withheld              // it was sealed, and is not available
+)
+
+// Sent is a transaction hash that a call gave.
+type Sent struct {
+	Mark
+	Tx       common.Hash
+	Tool     string
+	Status   Status // as the call reports it
+	Declared bool   // it stood in a field for hashes, and not just in some text
+	quest    int64  // the quest_index asked for, or 0
+}
+
+// A Status is how a transaction ended.
+type Status int8
+
+// The statuses of a receipt.
+const (
+	StatusUnknown Status = iota
+	Succeeded
+	Reverted
+)
+
+func (s Status) String() string { return [...]string{"unknown", "succeeded", "reverted"}[s] }
+
+// End returns the run's last run_complete or, lacking one, its last telemetry line.
+func (r *Run) End() Instant {
+	if n := len(r.Completions); n > 0 {
+		return r.Completions[n-1].At
+	}
+	return r.Last.At
+}
+
+// FirstSession returns the session that was announced earliest, or nil.
+func (r *Run) FirstSession() *Session {
+	var first *Session
+	for _, s := range r.Sessions {
+		if s.Announced && (first == nil || s.Start.At < first.Start.At) {
+			first = s
+		}
+	}
+	return first
+}
+
+func (r *Run) lacks(what role) bool { return r.unusable[what] != "" }
+
+// Intact reports whether the telemetry could be read, without which nothing is known of the run.
+func (r *Run) Intact() bool { return !r.lacks(telemetryFile) }
+
+// ExtractsIntact reports whether every extract that the run has could be read.
+func (r *Run) ExtractsIntact() bool { return !r.lacks(actionsFile) && !r.lacks(transactionsFile) }
+
+// accept notes what went wrong with a file, and reports whether nothing did.
+func (r *Run) accept(file string, err error) bool {
+	if err == nil {
+		return true
+	}
+	what := roleOf(file)
+	if errors.Is(err, ErrUnavailable) {
+		r.Unavailable = append(r.Unavailable, file)
+	} else {
+		r.Faults = append(r.Faults, prereg.Errors(err)...)
+	}
+	// A transcript that is simply gone leaves one session out, and the others stand.
+	if gone := what == transcriptFile && errors.Is(err, fs.ErrNotExist); !gone && !r.lacks(what) {
+		r.unusable[what] = file
+	}
+	return false
+}
+
+func (r *reader) readRun(run *Run, files []string, data prereg.Data) {
+	run.unusable = map[role]string{}
+	run.NeedsActions, run.NeedsTranscripts = names(data, run.Name, actionsFile), names(data, run.Name, transcriptFile)
+	extracts := newExtractReader(run)
+	for _, file := range slices.Backward(files) { // manifest.yaml before config.yaml
+		if roleOf(file) == configFile && run.Config == nil {
+			var config *Config
+			if run.accept(file, r.read(file, func(content io.Reader) (err error) {
+				config, err = readConfig(file, content)
+				return err
+			})) {
+				run.Config = config
+			}
+		}
+	}
+	for _, file := range files {
+		var parse func(string, io.Reader) error
+		switch roleOf(file) {
+		case actionsFile:
+			parse, run.HasActions, run.NeedsActions = extracts.readActions, true, true
+		case transactionsFile:
+			parse, run.hasTransactions = extracts.readTransactions, true
+		case ledgerFile:
+			parse = func(file string, content io.Reader) (err error) {
+				run.ledger, err = readLedger(file, content)
+				return err
+			}
+		default:
+			continue
+		}
+		run.accept(file, r.read(file, func(content io.Reader) error { return parse(file, content) }))
+	}
+	if run.lacks(actionsFile) {
+		run.Actions, run.HasActions = nil, false
+	}
+	if run.lacks(transactionsFile) {
+		run.Transactions, run.hasTransactions = nil, false
+	}
+	if run.lacks(ledgerFile) {
+		run.ledger = nil
+	}
+
+	// The events go into a copy, which is dropped if the bytes were not the sealed ones.
+	draft := *run
+	t := newTelemetryReader(&draft, r.source.Cuts(run.Telemetry))
+	if run.accept(run.Telemetry, r.read(run.Telemetry, t.read)) {
+		*run = draft
+		r.readTranscripts(run, files, t.failing)
+	}
+}

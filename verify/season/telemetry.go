@@ -1,0 +1,237 @@
+package season
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/stele-tools/stele/prereg"
+	"github.com/stele-tools/stele/verify/internal/jsonline"
+)
+
+const (
+	maxLineFaults = 10
+	maxCostUSD    = 1e6 // of one call
+	maxTextBytes  = 1 << 20
+)
+
+// A telemetryReader folds a run's events into the Run.
+type telemetryReader struct {
+	run      *Run
+	event    event
+	sessions map[int64]*Session
+	prices   *prices
+	spent    float64
+	span     int
+	faults   int
+	failing  map[string]bool   // the tools with which the model ever failed
+	texts    map[string]string // each distinct text is kept once
+}
+
+func newTelemetryReader(run *Run, cuts []int64) *telemetryReader {
+	for _, cut := range slices.Compact(cuts) {
+		run.Spans = append(run.Spans, Span{End: cut})
+	}
+	t := &telemetryReader{run: run, sessions: map[int64]*Session{}, failing: map[string]bool{}, texts: map[string]string{}}
+	if run.Config != nil {
+		t.prices = run.Config.prices
+	}
+	return t
+}
+
+func (t *telemetryReader) read(content io.Reader) error {
+	return jsonline.Lines(t.run.Telemetry, content, func(line jsonline.Line) {
+		if err := t.line(line); err != nil && t.faults < maxLineFaults {
+			t.faults++
+			t.run.Faults = append(t.run.Faults, prereg.Errorf(t.run.Telemetry, line.Number, "the line %w", err))
+		}
+	})
+}
+
+func (t *telemetryReader) keep(text []byte) string {
+	kept, ok := t.texts[string(text)]
+	if !ok {
+		kept = string(text)
+		t.texts[kept] = kept
+	}
+	return kept
+}
+
+func (t *telemetryReader) line(line jsonline.Line) error {
+	e := &t.event
+	if err := e.scan(line.Text); err != nil {
+		return err
+	}
+	at, err := instant(e.ts)
+	if err != nil {
+		return err
+	}
+	mark := Mark{at, line.Number}
+	t.time(mark, line.End)
+
+	var handle func(*Session, Mark) error
+	switch string(e.kind.Bytes()) {
+	case "run_start":
+		t.runStart(mark, line.Text)
+	case "run_complete":
+		t.runComplete(mark)
+	case "session_start":
+		handle = t.sessionStart
+	case "llm_request":
+		handle = func(*Session, Mark) error { return nil } // only a sign of life
+	case "llm_call":
+		handle = t.llmCall
+	case "tool_call":
+		handle = t.toolCall
+	case "session_end":
+		handle = t.sessionEnd
+	case "schedule_next":
+		handle = t.scheduleNext
+	}
+	if handle == nil {
+		return nil
+	}
+	s, err := t.session(mark)
+	if err != nil {
+		return err
+	}
+	return handle(s, mark)
+}
+
+// time adds a line to the span of the first seal that holds all of it.
+func (t *telemetryReader) time(mark Mark, end int64) {
+	t.run.Last = mark
+	for t.span < len(t.run.Spans) && t.run.Spans[t.span].End < end {
+		t.span++
+	}
+	if t.span == len(t.run.Spans) {
+		return
+	}
+	span := &t.run.Spans[t.span]
+	if span.Earliest.IsZero() || mark.At < span.Earliest.At {
+		span.Earliest = mark
+	}
+	if span.Latest.IsZero() || mark.At > span.Latest.At {
+		span.Latest = mark
+	}
+}
+
+func (t *telemetryReader) session(mark Mark) (*Session, error) {
+	e := &t.event
+	number, ok := e.session.Int()
+	if !ok || number < 0 || number > math.MaxInt32 {
+		return nil, errors.New("has no session number")
+	}
+	s := t.sessions[number]
+	if s == nil || is(e.kind, "session_start") {
+		s = &Session{Number: int(number), Start: mark, SpentBefore: t.spent}
+		t.sessions[number], t.run.Sessions = s, append(t.run.Sessions, s)
+	}
+	// What recovery writes about a crashed session is stamped long after it died.
+	if s.Last = mark; !e.phantom && !is(e.reason, "crash") {
+		s.lastAlive = mark.At
+	}
+	return s, nil
+}
+
+func (t *telemetryReader) runStart(mark Mark, line []byte) {
+	start := Start{Mark: mark, Pins: map[string]string{}}
+	_, _ = jsonline.Object(line, func(key []byte, value jsonline.Value) { // the line has been checked
+		if value.IsString() {
+			start.Pins[string(key)] = value.Text()
+		} else if string(key) == "price_table" {
+			t.prices = cmp.Or(newPrices(func(name string) (float64, bool) { return value.Get(name).Float() }), t.prices)
+		}
+	})
+	start.Model = start.Pins["model"]
+	t.run.Model = cmp.Or(t.run.Model, start.Model)
+	t.run.Starts = append(t.run.Starts, start)
+}
+
+func (t *telemetryReader) runComplete(mark Mark) {
+	completion := Completion{Mark: mark, Reason: t.event.reason.Text(), Spent: t.spent}
+	if total, ok := t.event.totals.Get("cumulative_usd").Float(); ok {
+		completion.Total = &total
+	}
+	t.run.Completions = append(t.run.Completions, completion)
+}
+
+func (t *telemetryReader) sessionStart(s *Session, _ Mark) error {
+	e := &t.event
+	s.Announced, s.Profile = true, cmp.Or(t.keep(e.profile.Bytes()), "control")
+	s.ToolsHash = strings.TrimPrefix(t.keep(e.toolsHash.Bytes()), "sha256:")
+	s.HarnessToolsHash = strings.TrimPrefix(t.keep(e.harnessToolsHash.Bytes()), "sha256:")
+	return nil
+}
+
+func (t *telemetryReader) sessionEnd(s *Session, mark Mark) error {
+	s.End, s.Crashed = mark, is(t.event.reason, "crash")
+	return nil
+}
+
+func (t *telemetryReader) scheduleNext(s *Session, mark Mark) error {
+	minutes, hasMinutes := t.event.minutes.Float()
+	due, err := instant(t.event.due)
+	if err != nil && !hasMinutes {
+		return errors.New("has neither clamped_min nor next_wake_at")
+	} else if !hasMinutes {
+		minutes = math.Round(due.Sub(mark.At).Minutes())
+	}
+	s.Wake = &Wake{Mark: mark, Minutes: minutes, Due: due}
+	return nil
+}
+
+func (t *telemetryReader) llmCall(s *Session, mark Mark) error {
+	e, sound := &t.event, true
+	tokens := func(value jsonline.Value) int64 {
+		if value.IsNull() {
+			return 0
+		}
+		n, ok := value.Int()
+		sound = sound && ok && n >= 0
+		return n
+	}
+	input, output, read, write := tokens(e.input), tokens(e.output), tokens(e.cacheRead), tokens(e.cacheWrite)
+	request := Request{Mark: mark, Tokens: input + output, Total: math.NaN(), Priced: math.NaN()}
+	cost, hasCost := e.cost.Float()
+	if !sound || !hasCost && !e.cost.IsNull() || math.Abs(cost) > maxCostUSD {
+		return errors.New("has a token count or a cost_usd that is not a plausible number")
+	}
+	if total, ok := e.total.Float(); ok {
+		request.Total = total
+	}
+	if (e.failedAttempt || e.phantom) && cost == 0 {
+		request.Priced = 0
+	} else if t.prices != nil {
+		request.Priced = t.prices.of(input, output, read, write)
+	}
+	request.Cost, t.spent = cost, t.spent+cost
+	s.Requests = append(s.Requests, request)
+	return nil
+}
+
+// prices are dollars for a million tokens.
+type prices struct{ input, output, cacheRead, cacheWrite float64 }
+
+// newPrices returns nil unless the table has an input and an output price.
+func newPrices(lookUp func(key string) (float64, bool)) *prices {
+	input, hasInput := lookUp("input_usd_per_mtok")
+	output, hasOutput := lookUp("output_usd_per_mtok")
+	if !hasInput || !hasOutput {
+		return nil
+	}
+	orInput := func(key string) float64 {
+		if price, ok := lookUp(key); ok {
+			return price
+		}
+		return input
+	}
+	return &prices{input, output, orInput("cache_read_usd_per_mtok"), orInput("cache_write_usd_per_mtok")}
+}
+
+func (p *prices) of(input, output, read, write int64) float64 {
+	return (float64(input-read-write)*p.input + float64(read)*p.cacheRead + float64(write)*p.cacheWrite + float64(output)*p.output) / 1e6
+}

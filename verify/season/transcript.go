@@ -1,0 +1,292 @@
+package season
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/stele-tools/stele/merkle"
+	"github.com/stele-tools/stele/verify/internal/jsonline"
+)
+
+const rosterTool = "lens_roster"
+
+// paired is what a session's telemetry and transcript give together.
+type paired struct {
+	confirmedQuests []Mark    // from telemetry alone
+	calls           []Instant // of the model
+	attempts        []attempt // those of them that bear on mistakes and repeats
+	hasRoster       bool
+	roster          []kami
+	rosterAt        Instant
+}
+
+// An attempt is a failure, or a success of a call that somewhere failed.
+type attempt struct {
+	Mark
+	call           [16]byte // stands for the tool and its arguments
+	failure        *failure // nil for a success
+	transcriptLine int
+}
+
+type failure struct{ tool, text string }
+
+type kami struct {
+	id   string
+	dead bool
+}
+
+func transcriptName(session int) string {
+	return fmt.Sprintf("transcripts/session-%04d.jsonl", session)
+}
+
+func (r *reader) readTranscripts(run *Run, files []string, failing map[string]bool) {
+	var owners []*Session
+	claimed := map[int]bool{}
+	for _, s := range slices.Backward(run.Sessions) { // a repeated number overwrote the earlier file
+		s.TranscriptPath = run.Name + "/" + transcriptName(s.Number)
+		if _, exists := slices.BinarySearch(files, s.TranscriptPath); exists && !claimed[s.Number] {
+			owners, claimed[s.Number] = append(owners, s), true
+		}
+	}
+	slices.Reverse(owners)
+	errs, mentioned := make([]error, len(owners)), make([][]Sent, len(owners))
+	inParallel(len(owners), func(i int) {
+		s := owners[i]
+		p := &pairing{session: s, result: s.paired, failing: failing, sent: run.Sent}
+		if errs[i] = r.read(s.TranscriptPath, p.read); errs[i] == nil {
+			p.finish()
+			mentioned[i] = p.mentioned
+		}
+	})
+	for i, s := range owners {
+		if !run.accept(s.TranscriptPath, errs[i]) {
+			if s.Transcript, s.Problem = Misaligned, "cannot be read"; errors.Is(errs[i], ErrUnavailable) {
+				s.Transcript = Withheld
+			}
+		}
+		run.Sent = append(run.Sent, mentioned[i]...)
+	}
+	run.dropIdleSuccesses()
+}
+
+// dropIdleSuccesses frees what no rule can read: the events, and the successes that clear no mistake.
+func (r *Run) dropIdleSuccesses() {
+	everFailed := map[[16]byte]bool{}
+	for _, s := range r.Sessions {
+		s.events = nil
+		for _, a := range s.attempts {
+			if a.failure != nil {
+				everFailed[a.call] = true
+			}
+		}
+	}
+	for _, s := range r.Sessions {
+		s.attempts = slices.Clone(slices.DeleteFunc(s.attempts, func(a attempt) bool { return !everFailed[a.call] }))
+		s.Requests = slices.Clone(s.Requests)
+	}
+}
+
+// A pairing matches a transcript's results, in order, with the session's
+// events. Ids are of no use, since providers reuse them.
+type pairing struct {
+	session *Session
+	failing map[string]bool
+	sent    []Sent
+
+	result     paired
+	mentioned  []Sent
+	unanswered []request
+	answered   int
+	notJSON    int // the first such line
+	problem    string
+	scratch    []byte
+}
+
+// A request is a call in an assistant message.
+type request struct {
+	tool  string
+	call  [16]byte
+	quest int64
+	line  int
+}
+
+func (p *pairing) read(content io.Reader) error {
+	return jsonline.Lines(p.session.TranscriptPath, content, func(line jsonline.Line) {
+		if p.problem == "" {
+			if err := p.line(line); err != nil {
+				p.problem = fmt.Sprintf("line %d %v", line.Number, err)
+			}
+		}
+	})
+}
+
+// isResult knows a result by its first member. Results are most of a season's
+// bytes, and few of them need reading at all.
+func isResult(line []byte) bool {
+	return bytes.HasPrefix(line, []byte(`{"role": "tool_result"`)) || bytes.HasPrefix(line, []byte(`{"role":"tool_result"`))
+}
+
+func (p *pairing) line(line jsonline.Line) error {
+	if isResult(line.Text) {
+		return p.answer(line.Text)
+	}
+	var role, calls jsonline.Value
+	strict, err := jsonline.Object(line.Text, func(key []byte, value jsonline.Value) {
+		switch string(key) {
+		case "role":
+			role = value
+		case "tool_calls":
+			calls = value
+		}
+	})
+	switch {
+	case err != nil && bytes.HasPrefix(line.Text, []byte(`{"role": "user"`)):
+	case err != nil:
+		return err
+	case is(role, "tool_result"):
+		return p.answer(line.Text)
+	case is(role, "assistant"):
+		if !strict && p.notJSON == 0 {
+			p.notJSON = line.Number
+		}
+		p.unanswered = p.unanswered[:0]
+		calls.Items(func(call jsonline.Value) { p.ask(call, line.Number) })
+	}
+	return nil
+}
+
+func (p *pairing) ask(call jsonline.Value, line int) {
+	if p.answered+len(p.unanswered) >= len(p.session.events) {
+		return // it was cut off by a cap, or skipped
+	}
+	var name, args jsonline.Value
+	call.Members(func(key []byte, value jsonline.Value) {
+		switch string(key) {
+		case "name":
+			name = value
+		case "args":
+			args = value
+		}
+	})
+	r := request{tool: name.Text(), line: line}
+	if p.failing[r.tool] {
+		p.scratch = args.AppendCanonical(name.AppendCanonical(p.scratch[:0]))
+		sum := merkle.Sum(p.scratch)
+		r.call = [16]byte(sum[:])
+	}
+	if r.tool == QuestTool {
+		r.quest, _ = args.Get("quest_index").Int()
+	}
+	p.unanswered = append(p.unanswered, r)
+}
+
+func content(line []byte) (content jsonline.Value, err error) {
+	_, err = jsonline.Object(line, func(key []byte, value jsonline.Value) {
+		if string(key) == "content" {
+			content = value
+		}
+	})
+	return content, err
+}
+
+func (p *pairing) answer(line []byte) error {
+	if p.answered == len(p.session.events) {
+		return errors.New("is a result for which the telemetry has no call")
+	} else if len(p.unanswered) == 0 {
+		return errors.New("is a result that answers no call")
+	}
+	asked, event := p.unanswered[0], &p.session.events[p.answered]
+	p.unanswered, p.answered = p.unanswered[1:], p.answered+1
+	if asked.tool != event.tool {
+		return fmt.Errorf("answers %.60q, where line %d of the telemetry has %.60q", asked.tool, event.Line, event.tool)
+	}
+	p.noteHashes(event, asked, line)
+	if event.byScaffold {
+		if event.tool == rosterTool && !p.result.hasRoster {
+			p.result.hasRoster, p.result.rosterAt, p.result.roster = true, event.At, readRoster(line)
+		}
+		return nil
+	}
+	p.result.calls = append(p.result.calls, event.At)
+	if event.outcome == notExecuted || !p.failing[event.tool] {
+		return nil
+	}
+	a := attempt{Mark: event.Mark, call: asked.call, transcriptLine: asked.line}
+	if event.outcome == failed {
+		if a.failure = (&failure{event.tool, event.text}); !event.hasError {
+			text, err := content(line)
+			if err != nil {
+				return err
+			}
+			a.failure.text = string(failureText(text.Bytes()))
+		}
+	}
+	p.result.attempts = append(p.result.attempts, a)
+	return nil
+}
+
+// noteHashes adds the hashes that stand only in a result, and the quest that a call asked for.
+func (p *pairing) noteHashes(event *callEvent, asked request, line []byte) {
+	if isRead(event.tool) {
+		return
+	}
+	own, inResult := p.sent[event.sent:event.sent+event.nSent], hashesIn(line)
+	for _, sent := range own {
+		if asked.quest != 0 {
+			sent.quest, sent.Declared, sent.Status = asked.quest, false, StatusUnknown
+			p.mentioned = append(p.mentioned, sent)
+		}
+	}
+	for _, tx := range inResult {
+		if !slices.ContainsFunc(own, func(s Sent) bool { return s.Tx == tx }) {
+			sent := Sent{Mark: event.Mark, Tx: tx, Tool: event.tool, quest: asked.quest}
+			if len(own) == 0 && len(inResult) == 1 && event.status != StatusUnknown {
+				sent.Status, sent.Declared = event.status, true
+			}
+			p.mentioned = append(p.mentioned, sent)
+		}
+	}
+}
+
+func readRoster(line []byte) (roster []kami) {
+	if !bytes.Contains(line, []byte("kamis")) {
+		return nil
+	}
+	text, _ := content(line)
+	// A result that was cut short does not parse, and shows nothing.
+	_, err := jsonline.Object(text.Bytes(), func(key []byte, data jsonline.Value) {
+		if string(key) != "data" {
+			return
+		}
+		data.Get("kamis").Items(func(k jsonline.Value) {
+			id := k.Get("index")
+			if id.IsNull() {
+				id = k.Get("id")
+			}
+			roster = append(roster, kami{id.Text(), is(k.Get("state"), "DEAD")})
+		})
+	})
+	if err != nil {
+		return nil
+	}
+	return roster
+}
+
+// finish settles the session, once the bytes are known to be the sealed ones.
+func (p *pairing) finish() {
+	s := p.session
+	switch {
+	case p.problem != "":
+		s.Transcript, s.Problem = Misaligned, p.problem
+	case p.answered != len(s.events):
+		s.Transcript, s.Problem = Misaligned, fmt.Sprintf("it has %d results for the telemetry's %d calls", p.answered, len(s.events))
+	case p.notJSON != 0:
+		s.Transcript, s.Problem = NotJSON, fmt.Sprintf("line %d is not JSON: it has NaN or Infinity", p.notJSON)
+		s.hasRoster, s.rosterAt, s.roster = p.result.hasRoster, p.result.rosterAt, p.result.roster
+	default:
+		s.Transcript, s.paired = Paired, p.result
+	}
+}
