@@ -77,9 +77,10 @@ type Note struct {
 // An Entry is one folder of the record.
 type Entry struct {
 	Statement
-	Hash     merkle.Hash   // of entry.json
-	Manifest *Manifest     // of a freeze or an amendment; nil if it is damaged
-	Leaves   []merkle.Leaf // none unless they give Root
+	Hash      merkle.Hash   // of entry.json
+	Manifest  *Manifest     // of a freeze or an amendment; nil if it is damaged
+	Leaves    []merkle.Leaf // none unless they give Root
+	LeavesErr *Error        // why they do not; it is among the record's Faults too
 
 	// The evidence is not signed, and each check reports its own part's error.
 	SignatureErr error        // nil if the frozen manifest's key signed the entry

@@ -61,6 +61,15 @@ func Errors(err error) []*Error {
 	return []*Error{wrapped}
 }
 
+// Join joins faults into one error, which is nil if there are none.
+func Join(faults []*Error) error {
+	errs := make([]error, len(faults))
+	for i, fault := range faults {
+		errs[i] = fault
+	}
+	return errors.Join(errs...)
+}
+
 // FileError places an error of reading or writing at its file.
 func FileError(file string, err error) *Error {
 	return &Error{File: file, Err: err, Hint: disk.Remedy(err)}

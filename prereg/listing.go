@@ -137,7 +137,8 @@ func (l *Listing) Locate(path string) (string, error) {
 	return "", disk.ErrMissing
 }
 
-func (l *Listing) open(path string) (disk.File, error) {
+// Open opens a listed file.
+func (l *Listing) Open(path string) (disk.File, error) {
 	name, err := l.Locate(path)
 	if err != nil {
 		return disk.File{}, err

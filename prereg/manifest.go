@@ -1,12 +1,15 @@
 package prereg
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/shopspring/decimal"
 
+	"github.com/stele-tools/stele/internal/disk"
 	"github.com/stele-tools/stele/merkle"
 )
 
@@ -148,10 +151,13 @@ type Rule struct {
 	HoldsIf    string            `yaml:"holds_if"`
 }
 
-// Bytes returns the manifest as it was typed.
-func (m *Manifest) Bytes() []byte { return m.raw }
+// Text returns the manifest as UTF-8, however it was saved.
+func (m *Manifest) Text() string {
+	text, _ := io.ReadAll(disk.Decode(bytes.NewReader(m.raw))) // it has been parsed, so it decodes
+	return string(text)
+}
 
-// Hash returns the SHA-256 of Bytes: the number that gets announced.
+// Hash returns the SHA-256 of the file: the number that gets announced.
 func (m *Manifest) Hash() merkle.Hash { return merkle.Sum(m.raw) }
 
 // Attachment returns the content of an attachment whose hash has been checked.

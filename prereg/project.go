@@ -78,17 +78,14 @@ func (p *Project) readSound() (*Record, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	var faults []error
-	for _, fault := range r.Faults {
-		faults = append(faults, fault)
-	}
+	faults := r.Faults
 	for _, e := range r.Entries {
 		if e.SignatureErr != nil && !errors.Is(e.SignatureErr, ErrNoKey) {
 			faults = append(faults, FileError(e.Path(SignatureFile), e.SignatureErr))
 		}
 	}
 	if len(faults) > 0 {
-		return nil, errors.Join(append(faults, refuse("the record is damaged").WithHint("restore %s/ from git or from a backup", RecordDir))...)
+		return nil, Join(append(faults, refuse("the record is damaged").WithHint("restore %s/ from git or from a backup", RecordDir)))
 	}
 	return r, nil
 }

@@ -182,7 +182,7 @@ func (w *publisher) stage(ctx context.Context, listing *Listing, progress Progre
 // copy stages a sealed file. unfit says why the data folder cannot supply it.
 func (w *publisher) copy(listing *Listing, seal Seal) (unfit *Error, err error) {
 	const hint = "restore the file; if you cannot, say what happened with `stele note TEXT --file PATH`"
-	file, err := listing.open(seal.Path)
+	file, err := listing.Open(seal.Path)
 	if err != nil {
 		return Errorf(seal.Path, 0, "was sealed by %s, and %w", seal.Entry.Name(), err).WithHint(hint), nil
 	}

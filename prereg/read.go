@@ -240,7 +240,7 @@ func (r *reader) attachments(e *Entry, m *Manifest) {
 }
 
 func (r *reader) leavesOf(e *Entry) {
-	r.require(e, e.Name(), LeavesFile, maxLeavesBytes, func(text []byte) error {
+	_, ok := r.require(e, e.Name(), LeavesFile, maxLeavesBytes, func(text []byte) error {
 		leaves, err := merkle.ParseLeaves(text)
 		if err != nil {
 			return err
@@ -259,6 +259,9 @@ func (r *reader) leavesOf(e *Entry) {
 		e.Leaves = leaves
 		return nil
 	})
+	if !ok {
+		e.LeavesErr = r.Faults[len(r.Faults)-1]
+	}
 }
 
 func (r *reader) evidence(e *Entry) {

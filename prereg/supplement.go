@@ -22,6 +22,9 @@ func (r *Record) SupplementRule(judge Judge) SupplementRule {
 	return SupplementRule{r.Frozen(), judge, sealed, r.Frozen().Data.filled(sealed.Paths())}
 }
 
+// Replaces reports whether the file has been sealed before.
+func (rule SupplementRule) Replaces(path string) bool { return len(rule.sealed[path]) > 0 }
+
 // Allows reports why a supplement with this reason may not hold the file.
 func (rule SupplementRule) Allows(path, reason string) error {
 	data := rule.manifest.Data

@@ -123,7 +123,7 @@ func (p *Project) sight(m *Manifest, listing *Listing, seals Seals, path string,
 
 // openForSealing refuses a link that would publish what the patterns exist to keep out.
 func (l *Listing) openForSealing(path string) (disk.File, error) {
-	file, err := l.open(path)
+	file, err := l.Open(path)
 	if err == nil && disk.IsLink(l.onDisk[path]) {
 		if target, _ := filepath.EvalSymlinks(l.onDisk[path]); isHidden(filepath.Base(target)) {
 			file.Close()

@@ -10,6 +10,9 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // The ways in which a name can be present and still give no content.
@@ -101,6 +104,9 @@ func ReadFile(name string, limit int64) ([]byte, error) {
 	}
 	return data, nil
 }
+
+// Decode returns a reader of UTF-8 text from one that a byte order mark may say is otherwise.
+func Decode(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
 
 // ReadAll returns all that r holds, if it is within limit.
 func ReadAll(r io.Reader, limit int64) ([]byte, error) {

@@ -194,6 +194,3 @@ func (r *Rules) models(tiers ...string) []prereg.Member {
 	slices.SortFunc(members, func(a, b prereg.Member) int { return strings.Compare(a.Model, b.Model) })
 	return members
 }
-
-// Reads lists, for each hypothesis, the metrics that its own rule needs.
-func (r *Rules) Reads(hypothesis int) []string { return r.hypotheses[hypothesis][0].metrics }

@@ -100,6 +100,14 @@ func Unsealed(m *prereg.Manifest, metric string) string {
 	return ""
 }
 
+// Landmark names what a folder of data in a layout must hold.
+func Landmark(data prereg.Data) string {
+	if data.Layout == prereg.LayoutTable {
+		return data.Table
+	}
+	return "a folder for each run, with its telemetry.jsonl"
+}
+
 // IsLedger reports whether a path is a run's ledger.
 func IsLedger(m *prereg.Manifest, path string) bool {
 	return m.Data.Layout == prereg.LayoutKamiBench && roleOf(path) == ledgerFile

@@ -32,10 +32,11 @@ type Action struct {
 // IsQuest reports whether the action completes a quest.
 func (a *Action) IsQuest() bool { return a.kind == questComplete }
 
-// A Transaction is a row of raw_tx. With no GasUsed the oracle had no receipt, and Status is only its default.
+// A Transaction is a row of raw_tx.
 type Transaction struct {
 	Row
 	GasUsed, GasPrice int64
+	NoReceipt         bool // the oracle failed to get one, and left status 1 with no gas_used
 }
 
 type actionKind int8
@@ -74,7 +75,7 @@ func (x *extractReader) id(text string) int32 {
 
 func optionalCount(row *sheet.Row, column string) int64 {
 	switch strings.ToLower(row.Text(column)) {
-	case "", "null", `\n`:
+	case "", "null", `\n`: // as databases export no value
 		return 0
 	}
 	return row.Count(column)
@@ -156,7 +157,8 @@ func (x *extractReader) readTransactions(file string, content io.Reader) error {
 		return err
 	}
 	for row := range table.Rows() {
-		tx := Transaction{readRow(file, table, row, row.Text("tx_hash")), optionalCount(row, "gas_used"), optionalCount(row, "gas_price_wei")}
+		tx := Transaction{Row: readRow(file, table, row, row.Text("tx_hash")), GasUsed: optionalCount(row, "gas_used"), GasPrice: optionalCount(row, "gas_price_wei")}
+		tx.NoReceipt = table.Has("gas_used") && tx.GasUsed == 0 && tx.Status == Succeeded
 		if !x.isRepeat(string(tx.Tx[:]), len(x.run.Transactions), tx.Row, func(i int) (Row, bool) { return x.run.Transactions[i].Row, true }) {
 			x.run.Transactions = append(x.run.Transactions, tx)
 		}

@@ -169,6 +169,11 @@ func (r *Run) Intact() bool { return !r.lacks(telemetryFile) }
 // ExtractsIntact reports whether every extract that the run has could be read.
 func (r *Run) ExtractsIntact() bool { return !r.lacks(actionsFile) && !r.lacks(transactionsFile) }
 
+// TranscriptsWithheld reports whether some sealed transcript is not available.
+func (r *Run) TranscriptsWithheld() bool {
+	return slices.ContainsFunc(r.Sessions, func(s *Session) bool { return s.Transcript == Withheld })
+}
+
 // accept notes what went wrong with a file, and reports whether nothing did.
 func (r *Run) accept(file string, err error) bool {
 	if err == nil {

@@ -159,6 +159,11 @@ var rolePatterns = [...]prereg.Pattern{
 	actionsFile: "*/oracle/kami_action_*.csv", transactionsFile: "*/oracle/raw_tx_*.csv", ledgerFile: "*/ledger.csv",
 }
 
+// PublishedFiles returns the patterns of the files that have a meaning in a KamiBench dataset.
+func PublishedFiles() prereg.Data {
+	return prereg.Data{Layout: prereg.LayoutKamiBench, AtClose: rolePatterns[telemetryFile:]}
+}
+
 func roleOf(file string) role {
 	return role(max(0, slices.IndexFunc(rolePatterns[:], func(p prereg.Pattern) bool { return p.Matches(file) })))
 }

@@ -13,8 +13,6 @@ import (
 	"strings"
 	"unicode"
 
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/stele-tools/stele/internal/disk"
@@ -60,7 +58,7 @@ func columnKey(name string) string { return nameSeparators.Replace(Keyword(name)
 
 // Text returns a typed file as UTF-8 with LF line ends.
 func Text(file string, r io.Reader) (string, error) {
-	raw, err := disk.ReadAll(transform.NewReader(r, textunicode.BOMOverride(transform.Nop)), maxBytes)
+	raw, err := disk.ReadAll(disk.Decode(r), maxBytes)
 	if err != nil {
 		return "", prereg.FileError(file, err)
 	}

@@ -1,0 +1,123 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/stele-tools/stele/anchor"
+	"github.com/stele-tools/stele/verify/season"
+)
+
+// checkChain asks whether each row of the extracts matches its receipt on the game's chain.
+func checkChain(a *audit, f *findings) string {
+	if a.Offline {
+		return f.skip(offline)
+	}
+	var done, total int64
+	for _, run := range a.season.Runs {
+		total += int64(len(run.Actions) + len(run.Transactions))
+		if !run.ExtractsIntact() {
+			f.unknown(run.Name, "has extracts that could not be read").withCause("unread").Run = run.Name
+		}
+	}
+	if total == 0 {
+		f.unknown("", "there is no extract row to check")
+		return ""
+	}
+	client, err := a.Witnesses.Chain(a.ctx, season.GameChain)
+	c := &chainCheck{findings: f}
+	for _, c.run = range a.measured.Runs {
+		const atOnce = 500
+		for traces := range slices.Chunk(slices.DeleteFunc(tracesOf(c.run.Data), func(t *trace) bool { return len(t.rows) == 0 }), atOnce) {
+			if err == nil {
+				err = c.check(a, client, traces)
+			}
+			if err != nil {
+				f.unknown("", "the node answered for %d of %d rows: %v", done, total, err).withHint(nodeHint)
+				return ""
+			}
+			for _, t := range traces {
+				done += int64(len(t.rows))
+			}
+			a.Progress.Report("asking the chain", done, total)
+		}
+	}
+	if c.untimed > 0 {
+		f.remark("the node gave no block for %s, so their times were not compared", plural(c.untimed, "transaction"))
+	}
+	return fmt.Sprintf("all %d extract rows match their receipts", total)
+}
+
+type chainCheck struct {
+	*findings
+	run     *season.Measured
+	untimed int
+}
+
+func (c *chainCheck) check(a *audit, client *anchor.Client, traces []*trace) error {
+	hashes, numbers := make([]common.Hash, len(traces)), make([]uint64, len(traces))
+	for i, t := range traces {
+		hashes[i], numbers[i] = t.rows[0].Tx, uint64(t.rows[0].Block)
+	}
+	outcomes, err := client.Outcomes(a.ctx, hashes)
+	if err != nil {
+		return err
+	}
+	for i, outcome := range outcomes {
+		if outcome != nil {
+			numbers[i] = outcome.Block
+		}
+	}
+	distinct := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(numbers))), func(n uint64) bool { return n == 0 })
+	blocks, err := client.Blocks(a.ctx, distinct)
+	if err != nil {
+		return err
+	}
+	for i, t := range traces {
+		var block *anchor.Block
+		if j, found := slices.BinarySearch(distinct, numbers[i]); found {
+			block = blocks[j]
+		}
+		c.compare(t, outcomes[i], block)
+	}
+	return nil
+}
+
+func (c *chainCheck) compare(t *trace, outcome *anchor.Outcome, block *anchor.Block) {
+	report := func(status Status, cause string, row *season.Row, format string, args ...any) *Finding {
+		finding := c.add(status, row.File, "transaction %s %s", row.Tx, fmt.Sprintf(format, args...)).withCause(cause)
+		finding.Run, finding.Line = c.run.Name, row.Line
+		return finding
+	}
+	if first := t.rows[0]; outcome == nil && block != nil && !slices.Contains(block.Transactions, first.Tx) {
+		report(Fail, "absent", first, "is not on the chain: block %d does not hold it", first.Block)
+		return
+	} else if outcome == nil {
+		report(Unknown, "pruned", first, "is not known to the node, which may have pruned it").withHint("an archive node in STELE_RPC may have it")
+		return
+	}
+	if block == nil {
+		c.untimed++
+	}
+	status := season.Reverted
+	if outcome.Status == 1 {
+		status = season.Succeeded
+	}
+	for _, row := range t.rows {
+		switch {
+		case row.Status != season.StatusUnknown && row.Status != status && t.noReceipt():
+			report(Unknown, "no receipt", row, "%s on the chain; the oracle had no receipt, and left its default status", status)
+		case row.Status != season.StatusUnknown && row.Status != status:
+			report(Fail, "status", row, "%s on the chain, but %s in the extract", status, row.Status)
+		case row.Block != 0 && uint64(row.Block) != outcome.Block:
+			report(Fail, "block", row, "is in block %d, not %d", outcome.Block, row.Block)
+		case row.At != 0 && block != nil && row.At.Time().Unix() != block.Time.Unix():
+			report(Fail, "time", row, "was mined at %s, not at %s", season.At(block.Time), row.At)
+		}
+	}
+	if tx := t.raw; tx != nil && tx.GasUsed != 0 && uint64(tx.GasUsed) != outcome.GasUsed {
+		report(Fail, "gas", &tx.Row, "used %d gas, not %d", outcome.GasUsed, tx.GasUsed)
+	}
+}

@@ -1,0 +1,214 @@
+package verify
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"github.com/stele-tools/stele/verify/season"
+)
+
+const costTolerance = 1e-6 // dollars
+
+// checkReconcile asks whether telemetry agrees with itself and with the chain extracts.
+func checkReconcile(a *audit, f *findings) string {
+	r := &reconciliation{findings: f, closed: a.record.Closed()}
+	for _, r.run = range a.measured.Runs {
+		data := r.run.Data
+		for _, fault := range slices.Concat(data.Faults, r.run.Faults) {
+			f.fault(fault).inRun(data.Name, fault.Line).withCause(data.Name + " malformed")
+		}
+		if !data.Intact() {
+			f.unknown(data.Telemetry, "could not be read").withCause("unread").Run = data.Name
+			continue
+		}
+		if r.costs(); data.NeedsActions {
+			r.extracts()
+		}
+	}
+	summary := fmt.Sprintf("the costs of %s follow from their tokens", plural(r.requests, "model call"))
+	if r.compared == 0 {
+		return summary + "; there are no chain extracts to compare"
+	}
+	if r.rowsWithoutCall+r.callsWithoutRow > 0 {
+		f.remark("transactions in the extracts that no call made, such as delegation and recovery: %d; transactions of calls with no row, such as transfers and approvals: %d", r.rowsWithoutCall, r.callsWithoutRow)
+	}
+	return fmt.Sprintf("%s, and calls agree with the extracts on %s", summary, plural(r.matched, "transaction"))
+}
+
+type reconciliation struct {
+	*findings
+	run    *season.Measured
+	closed bool
+
+	requests, compared, matched, rowsWithoutCall, callsWithoutRow int
+}
+
+func (r *reconciliation) discrepancy(rule, path string, line int, format string, args ...any) *Finding {
+	return r.fail(path, "%s: %s", rule, fmt.Sprintf(format, args...)).inRun(r.run.Name, line).withCause(r.run.Name + " " + rule)
+}
+
+func (r *reconciliation) costs() {
+	data := r.run.Data
+	var requests []season.Request
+	for _, s := range data.Sessions {
+		requests = append(requests, s.Requests...)
+	}
+	slices.SortFunc(requests, func(a, b season.Request) int { return a.Line - b.Line })
+	r.requests += len(requests)
+
+	// One wrong cost puts every later total out, so only the first of those is reported.
+	total, drifted, completions := 0.0, false, data.Completions
+	checkTotal := func(line int, reported float64) {
+		if !drifted && math.Abs(reported-total) > costTolerance {
+			drifted = true
+			r.discrepancy("cost", data.Telemetry, line, "the running total is $%.6f, but the tokens so far and the price table give $%.6f", reported, total)
+		}
+	}
+	checkCompletions := func(before int) {
+		for ; len(completions) > 0 && completions[0].Line < before; completions = completions[1:] {
+			if completions[0].Total != nil {
+				checkTotal(completions[0].Line, *completions[0].Total)
+			}
+		}
+	}
+	for _, request := range requests {
+		if math.IsNaN(request.Priced) {
+			r.unknown(data.Telemetry, "cost: the run shows no price table").withCause("prices").inRun(data.Name, request.Line)
+			return
+		}
+		checkCompletions(request.Line)
+		if total += request.Priced; math.Abs(request.Cost-request.Priced) > costTolerance {
+			r.discrepancy("cost", data.Telemetry, request.Line, "cost_usd is $%.6f, but its tokens and the price table give $%.6f", request.Cost, request.Priced)
+		}
+		checkTotal(request.Line, request.Total)
+	}
+	checkCompletions(math.MaxInt)
+}
+
+// A trace is all that a run's files say of one transaction.
+type trace struct {
+	calls  []*season.Sent
+	rows   []*season.Row
+	quests []*season.Action
+	raw    *season.Transaction
+}
+
+// noReceipt reports that the oracle had none, so that its status 1 is only a default.
+func (t *trace) noReceipt() bool { return t.raw != nil && t.raw.NoReceipt }
+
+func tracesOf(data *season.Run) (order []*trace) {
+	traces := map[common.Hash]*trace{}
+	of := func(tx common.Hash) *trace {
+		if traces[tx] == nil {
+			traces[tx] = &trace{}
+			order = append(order, traces[tx])
+		}
+		return traces[tx]
+	}
+	for i := range data.Sent {
+		t := of(data.Sent[i].Tx)
+		t.calls = append(t.calls, &data.Sent[i])
+	}
+	for i := range data.Actions {
+		action, t := &data.Actions[i], of(data.Actions[i].Tx)
+		if t.rows = append(t.rows, &action.Row); action.IsQuest() {
+			t.quests = append(t.quests, action)
+		}
+	}
+	for i := range data.Transactions {
+		tx, t := &data.Transactions[i], of(data.Transactions[i].Tx)
+		t.rows, t.raw = append(t.rows, &tx.Row), tx
+	}
+	return order
+}
+
+func (r *reconciliation) extracts() {
+	data := r.run.Data
+	if !data.HasActions || !data.ExtractsIntact() {
+		if r.closed {
+			r.unknown(data.Name, "transactions: the manifest names chain extracts, and the run has none that can be read").withCause("no extracts").Run = data.Name
+		}
+		return
+	}
+	r.compared++
+	for _, t := range tracesOf(data) {
+		declared := slices.ContainsFunc(t.calls, func(c *season.Sent) bool { return c.Declared })
+		switch {
+		case len(t.calls) == 0:
+			r.rowsWithoutCall++
+		case len(t.rows) > 0:
+			r.matched++
+		case declared:
+			r.callsWithoutRow++
+		}
+		for _, call := range t.calls {
+			r.transaction(t, call)
+		}
+		r.quests(t)
+	}
+}
+
+func (r *reconciliation) counts(quest *season.Action) bool {
+	return quest.Status == season.Succeeded && r.run.Counts(quest.At)
+}
+
+func (r *reconciliation) transaction(t *trace, call *season.Sent) {
+	if call.Status == season.StatusUnknown {
+		return
+	}
+	telemetry := r.run.Data.Telemetry
+	for _, row := range t.rows {
+		if row.Status == season.StatusUnknown || row.Status == call.Status {
+			continue
+		}
+		if !t.noReceipt() || row.Status != season.Succeeded {
+			r.discrepancy("transactions", row.File, row.Line, "transaction %s %s here, but %s by its %s call at %s:%d", row.Tx, row.Status, call.Status, call.Tool, telemetry, call.Line)
+		} else if slices.ContainsFunc(t.quests, r.counts) {
+			r.unknown(row.File, "quests: transaction %s counts as a quest, but its call reverted and the oracle had no receipt", row.Tx).inRun(r.run.Name, row.Line)
+		}
+		return
+	}
+	if call.Tool != season.QuestTool || call.Status != season.Succeeded {
+		return
+	}
+	if len(t.quests) == 0 {
+		r.discrepancy("transactions", telemetry, call.Line, "%s is confirmed in transaction %s, but the extracts have no quest_complete row for it", call.Tool, call.Tx)
+	}
+	// Moving a row across the season's edge adds or drops a quest as surely as inventing one.
+	for _, quest := range t.quests {
+		if quest.At.Sub(call.At).Abs() > time.Hour && r.run.Counts(quest.At) != r.run.Counts(call.At) {
+			r.discrepancy("quests", quest.File, quest.Line, "the row is dated %s, but its call at %s:%d was confirmed at %s, and only one of the two counts", quest.At, telemetry, call.Line, call.At)
+		}
+	}
+}
+
+// quests looks for the call behind each counted quest.
+func (r *reconciliation) quests(t *trace) {
+	single, batch := 0, false
+	for _, call := range t.calls {
+		if call.Tool == season.QuestTool {
+			single = 1
+		} else {
+			batch = batch || strings.Contains(call.Tool, "quest") && call.Tool != "accept_quest" && call.Tool != "drop_quest"
+		}
+	}
+	for _, quest := range t.quests {
+		if !r.counts(quest) || batch {
+			continue
+		}
+		switch single--; {
+		case single >= 0:
+		case len(t.calls) > 0:
+			r.discrepancy("quests", quest.File, quest.Line, "a quest is counted in transaction %s, but the %s call that made it (line %d of the telemetry) cannot account for it", quest.Tx, t.calls[0].Tool, t.calls[0].Line)
+		case r.run.Data.TranscriptsWithheld():
+			r.unknown(quest.File, "quests: no call that can be read made transaction %s, in which a quest is counted", quest.Tx).inRun(r.run.Name, quest.Line).withCause("unread")
+		default:
+			r.discrepancy("quests", quest.File, quest.Line, "a quest is counted in transaction %s, which no call made", quest.Tx)
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/stele-tools/stele/prereg"
+	"github.com/stele-tools/stele/verify/score"
+	"github.com/stele-tools/stele/verify/season"
+)
+
+// A Rehearsal is pilot data under a draft manifest.
+type Rehearsal struct {
+	Runs          int                `json:"runs"`
+	Unregistered  []string           `json:"unregistered_runs"`
+	Hypotheses    []score.Hypothesis `json:"hypotheses"`
+	Classes       []ClassCount       `json:"classes"`
+	UnusedClasses []string           `json:"classes_never_matched"`
+	Unclassed     []FailureCount     `json:"commonest_unclassed_failures"`
+	Gaps          []string           `json:"patterns_without_files"`
+}
+
+// A ClassCount is how many mistakes a class took.
+type ClassCount struct {
+	Name  string `json:"name"`
+	Count int    `json:"count"`
+}
+
+// A FailureCount is how often a tool failed in one way. Numbers and hashes in Text are replaced by N.
+type FailureCount struct {
+	Tool  string `json:"tool"`
+	Text  string `json:"text"`
+	Count int    `json:"count"`
+}
+
+var particulars = regexp.MustCompile(`0x[0-9a-fA-F]+|\d+`)
+
+// Rehearse scores pilot data, to show what would go wrong while the manifest
+// can still be changed. As with Score, there may be both a result and faults.
+func Rehearse(ctx context.Context, dir string, draft *prereg.Manifest, progress prereg.Progress) (*Rehearsal, error) {
+	// A pilot runs before the launch that the draft names.
+	pilot := *draft
+	if pilot.Data.Layout == prereg.LayoutKamiBench {
+		pilot.Design.Launch = time.Time{}
+	}
+	result, faults := Score(ctx, dir, ScoreOptions{Manifest: &pilot, Progress: progress})
+	if result == nil {
+		return nil, faults
+	}
+	r := &Rehearsal{Runs: len(result.Runs), Hypotheses: result.Hypotheses}
+	classes, failures := map[string]int{}, map[season.Failure]int{}
+	for _, run := range result.Runs {
+		if !run.Scored {
+			r.Unregistered = append(r.Unregistered, run.Name)
+		}
+		for class, n := range run.Classes {
+			classes[class] += n
+		}
+		for failure, n := range run.Unclassed {
+			const longest = 300
+			text := []rune(strings.Join(strings.Fields(particulars.ReplaceAllString(failure.Text, "N")), " "))
+			failures[season.Failure{Tool: failure.Tool, Text: string(text[:min(len(text), longest)])}] += n
+		}
+	}
+	for _, class := range draft.Mistakes.Classes {
+		if r.Classes = append(r.Classes, ClassCount{class.Name, classes[class.Name]}); classes[class.Name] == 0 {
+			r.UnusedClasses = append(r.UnusedClasses, class.Name)
+		}
+	}
+	const mostListed = 10
+	commonest := slices.SortedFunc(maps.Keys(failures), func(a, b season.Failure) int {
+		return cmp.Or(failures[b]-failures[a], strings.Compare(a.Tool, b.Tool), strings.Compare(a.Text, b.Text))
+	})
+	for _, failure := range commonest[:min(len(commonest), mostListed)] {
+		r.Unclassed = append(r.Unclassed, FailureCount{failure.Tool, failure.Text, failures[failure]})
+	}
+	listing, err := draft.Data.List(dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, gap := range draft.Data.Gaps(listing.Paths()) {
+		r.Gaps = append(r.Gaps, gap.String())
+	}
+	return r, faults
+}

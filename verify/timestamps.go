@@ -1,0 +1,64 @@
+package verify
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/stele-tools/stele/internal/disk"
+	"github.com/stele-tools/stele/ots"
+	"github.com/stele-tools/stele/prereg"
+)
+
+// checkTimestamps asks whether any receipt is invalid, and whether the last
+// entry's, which covers all before it, leads to a Bitcoin block.
+func checkTimestamps(a *audit, f *findings) string {
+	for _, e := range a.record.Entries {
+		if e.ReceiptErr != nil && !errors.Is(e.ReceiptErr, disk.ErrMissing) {
+			f.fault(prereg.FileError(e.Path(prereg.ReceiptFile), e.ReceiptErr))
+		}
+	}
+	if a.Offline {
+		return f.skip(offline + " to check receipts against Bitcoin")
+	}
+	last, states := a.record.Last(), map[ots.State]int{}
+	for i, e := range a.record.Entries {
+		c, path := a.bitcoin[i], e.Path(prereg.ReceiptFile)
+		if states[c.State]++; c.State == ots.Contradicted || e == last && e.Receipt != nil {
+			checkConfirmation(f, path, c)
+		} else if e == last && errors.Is(e.ReceiptErr, disk.ErrMissing) {
+			f.unknown(path, "is missing").withHint("the maintainers' `stele sync` stamps the entry")
+		}
+	}
+	if states[ots.Confirmed] < len(a.record.Entries) {
+		f.remark("receipts: %d checked against a block header, %d complete but not checked, %d pending, %d missing or unusable",
+			states[ots.Confirmed], states[ots.Unchecked], states[ots.Pending], states[ots.Contradicted]+states[""])
+	}
+	return fmt.Sprintf("%s checked against Bitcoin; the last is in %s", plural(states[ots.Confirmed], "receipt"), describeBlock(a.bitcoin[len(a.bitcoin)-1].Block))
+}
+
+// describeBlock gives all that is needed to compare with another server, since this one is trusted.
+func describeBlock(b ots.Block) string {
+	return fmt.Sprintf("block %d of about %s (%s, according to %s)", b.Height, when(b.Time), b.Hash, b.Server)
+}
+
+// checkConfirmation adds a finding unless a receipt has been checked against a block.
+func checkConfirmation(f *findings, path string, c ots.Confirmation) {
+	const mostProblems = 4
+	var problems []string
+	for _, problem := range c.Problems[:min(len(c.Problems), mostProblems)] {
+		problems = append(problems, problem.Error())
+	}
+	because := ""
+	if len(problems) > 0 {
+		because = ": " + strings.Join(problems, "; ")
+	}
+	switch c.State {
+	case ots.Contradicted:
+		f.fail(path, "leads to another Merkle root than that of Bitcoin %s", describeBlock(c.Block))
+	case ots.Unchecked:
+		f.unknown(path, "is complete, but could not be checked against a block header%s", because).withHint("try again later, or name another Esplora server with STELE_BITCOIN")
+	case ots.Pending:
+		f.unknown(path, "is pending, which proves nothing yet%s", because).withHint("a calendar takes up to a day to reach Bitcoin; then `stele sync` completes the receipt")
+	}
+}
