@@ -188,6 +188,8 @@ func setScalar(into reflect.Value, text string) (err error) {
 	switch target := into.Addr().Interface().(type) {
 	case *string:
 		*target = text
+	case *Layout:
+		*target = Layout(text)
 	case *bool:
 		*target = strings.EqualFold(text, "true")
 		if !*target && !strings.EqualFold(text, "false") {

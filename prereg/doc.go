@@ -1,7 +1,7 @@
 // Package prereg holds the two things that a study's maintainers write: the
 // manifest, and the record of what they did with it.
 //
-// Maintainers call [Init] once and then the methods of [Project]. Whoever
+// Maintainers call the methods of [Project], starting with Init. Whoever
 // checks a study calls [ReadRecord], which needs no key and no network.
 // A record written in format 1 stays readable by every later release.
 //

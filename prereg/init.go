@@ -1,10 +1,14 @@
 package prereg
 
 import (
+	_ "embed"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/go-git/go-git/v5"
@@ -20,15 +24,23 @@ type Setup struct {
 	KeyFiles []string // the private keys, to be backed up
 }
 
-// Init starts a study in dir from a template: a prereg.yaml with its
-// attachments. It makes new keys, fills them in, and makes dir a git
-// repository unless it already lies in one. It overwrites nothing.
-func Init(dir string, template fs.FS, keys *Keyring) (*Setup, error) {
+//go:embed prereg.schema.json
+var schema []byte
+
+const schemaFile = "prereg.schema.json"
+
+// Init starts a study from a template: a prereg.yaml with its attachments. It
+// makes new keys and fills them in, sets design.launch, if the template has
+// one, a week ahead, and makes the folder a git repository unless it already
+// lies in one. It overwrites nothing.
+func (p *Project) Init(template fs.FS) (*Setup, error) {
+	dir, keys := p.Dir, p.Keys
 	m, files, err := readTemplate(template)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range append(m.attachmentPaths(), ManifestFile, RecordDir) {
+	names := slices.Sorted(maps.Keys(files))
+	for _, name := range slices.Concat([]string{ManifestFile, RecordDir}, names) {
 		if exists(filepath.Join(dir, name)) {
 			return nil, Errorf(filepath.Join(dir, name), 0, "already exists").WithHint("start the study in a new folder")
 		}
@@ -46,12 +58,15 @@ func Init(dir string, template fs.FS, keys *Keyring) (*Setup, error) {
 		return nil, err
 	}
 
+	if !m.Design.Launch.IsZero() {
+		m.raw = m.replaceValue("design.launch", p.now().AddDate(0, 0, 7).Truncate(24*time.Hour).Format(time.RFC3339))
+	}
 	setup := &Setup{}
 	if files[ManifestFile], err = setup.addKeys(m, files, keys); err != nil {
 		return nil, err
 	}
 	// The manifest goes last, so that a folder which has one is complete.
-	for _, name := range append(m.attachmentPaths(), ManifestFile) {
+	for _, name := range append(names, ManifestFile) {
 		if err := disk.WriteFile(filepath.Join(dir, name), files[name], disk.Public); err != nil {
 			return nil, err
 		}
@@ -63,6 +78,7 @@ func Init(dir string, template fs.FS, keys *Keyring) (*Setup, error) {
 	return setup, err
 }
 
+// readTemplate returns the manifest, and the other files that a new study has.
 func readTemplate(template fs.FS) (*Manifest, map[string][]byte, error) {
 	raw, err := fs.ReadFile(template, ManifestFile)
 	if err != nil {
@@ -75,13 +91,13 @@ func readTemplate(template fs.FS) (*Manifest, map[string][]byte, error) {
 	if _, listed := m.Attachments[m.SigningKey]; !listed {
 		return nil, nil, m.checkIdentity()
 	}
-	files := map[string][]byte{}
-	for _, path := range m.attachmentPaths() {
-		if files[path], err = fs.ReadFile(template, path); err != nil && path != m.SigningKey {
-			return nil, nil, err
+	files := map[string][]byte{schemaFile: schema, m.SigningKey: nil}
+	return m, files, fs.WalkDir(template, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && path != ManifestFile {
+			files[path], err = fs.ReadFile(template, path)
 		}
-	}
-	return m, files, nil
+		return err
+	})
 }
 
 // addKeys makes the keys, and returns the template's manifest with them in it.

@@ -20,6 +20,7 @@ type Status struct {
 	ManifestSHA256 merkle.Hash   `json:"manifest_sha256"`
 	Frozen         bool          `json:"frozen"`
 	Closed         bool          `json:"closed"`
+	Anchored       bool          `json:"uses_chain"`
 	SafeToLaunch   bool          `json:"safe_to_launch"` // the freeze is in a Bitcoin block
 	Entries        []EntryStatus `json:"entries"`
 	Owed           []string      `json:"owed"`
@@ -63,7 +64,7 @@ func (p *Project) Status(ctx context.Context, dataDir string) (*Status, error) {
 	} else if draft, err := p.Check(); err == nil && draft.Hash() != r.latestManifest().Hash() {
 		step.warn("%s has been edited since it was registered; `stele amend` records a change", ManifestFile)
 	}
-	s := &Status{Now: p.now(), Title: m.Title, ManifestSHA256: m.Hash(), Frozen: r.Frozen() != nil, Closed: r.Closed()}
+	s := &Status{Now: p.now(), Title: m.Title, ManifestSHA256: m.Hash(), Frozen: r.Frozen() != nil, Closed: r.Closed(), Anchored: m.Anchor != nil}
 	for _, owed := range r.Owed() {
 		s.Owed = append(s.Owed, owed.Error())
 	}

@@ -139,3 +139,14 @@ func Inspect(m *prereg.Manifest, path string, content io.Reader) error {
 	}
 	return nil
 }
+
+// CountedFrom returns the metric whose counted lines lie behind a derived one.
+func CountedFrom(metric string) string {
+	switch metric {
+	case "cost_per_quest_usd", "furthest_main_quest":
+		return "quests"
+	case "repeat_rate":
+		return "repeats"
+	}
+	return metric
+}

@@ -35,7 +35,7 @@ type Measured struct {
 	Faults    []*prereg.Error `json:"-"` // what is malformed only under these rules
 	Data      *Run            `json:"-"`
 	repeats   []countedRepeat
-	window
+	window    `json:"-"`
 }
 
 // Counts reports whether something of the run at this time counts.

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/stele-tools/stele/merkle"
+	"github.com/stele-tools/stele/prereg"
+	"github.com/stele-tools/stele/verify"
+)
+
+type checkJSON struct {
+	OK             bool              `json:"ok"`
+	ManifestSHA256 merkle.Hash       `json:"manifest_sha256"`
+	Fixed          []string          `json:"fixed"`
+	Warnings       []string          `json:"warnings"`
+	Rehearsal      *verify.Rehearsal `json:"rehearsal,omitzero"`
+}
+
+func (a *app) check() *cobra.Command {
+	var fix bool
+	var pilot string
+	command := &cobra.Command{
+		Use:   "check",
+		Short: "Check that the manifest is complete and can be scored",
+		Long: `Check reads prereg.yaml as freeze will, and warns of a test that this cohort could never pass.
+A frozen mistake is permanent, so also rehearse the manifest on pilot data.`,
+		Example: "  stele check --fix\n  stele check --rehearse ../pilot",
+		Args:    takes(0, 0),
+		RunE: func(command *cobra.Command, _ []string) error {
+			project, err := a.project(".", false)
+			if err != nil {
+				return err
+			}
+			out := checkJSON{OK: true}
+			if fix {
+				if out.Fixed, err = prereg.FixAttachments(prereg.ManifestFile); err != nil {
+					return err
+				}
+			}
+			m, err := project.Check()
+			if err != nil {
+				return err
+			}
+			var faults error
+			if pilot != "" {
+				if out.Rehearsal, faults = verify.Rehearse(command.Context(), pilot, m, a.progress.report); out.Rehearsal == nil {
+					return faults
+				}
+			}
+			out.ManifestSHA256, out.Warnings = m.Hash(), messages(verify.Warnings(m))
+			a.warn(out.Warnings)
+			if err := show(a, out, func() { a.showCheck(m, out) }); err != nil {
+				return err
+			}
+			return faults
+		},
+	}
+	command.Flags().BoolVar(&fix, "fix", false, "update the attachments' hashes in place")
+	command.Flags().StringVar(&pilot, "rehearse", "", "score the pilot runs in `DATA` under the manifest")
+	return command
+}
+
+func (a *app) showCheck(m *prereg.Manifest, out checkJSON) {
+	for _, path := range out.Fixed {
+		a.out.Line("Updated the hash of %s.", path)
+	}
+	runs := 0
+	for _, member := range m.Cohort {
+		runs += member.Runs
+	}
+	a.out.Line("%s is complete and can be scored. Models: %d. Runs: %d. Hypotheses: %d.", prereg.ManifestFile, len(m.Cohort), runs, len(m.Hypotheses))
+	a.out.Line("manifest SHA-256 %s", out.ManifestSHA256)
+	r := out.Rehearsal
+	if r == nil {
+		return
+	}
+	a.out.Heading("Rehearsal on %d pilot runs, which proves nothing", r.Runs)
+	if len(r.Unregistered) > 0 {
+		a.out.Line("  Not scored, since their model is not in the cohort: %s", strings.Join(r.Unregistered, ", "))
+	}
+	for _, gap := range r.Gaps {
+		a.out.Line("  In the pilot, %s", gap)
+	}
+	a.out.Hypotheses(r.Hypotheses, m.EvidenceTier)
+	var classes, failures [][]string
+	for _, class := range r.Classes {
+		if classes = append(classes, []string{class.Name, strconv.Itoa(class.Count)}); class.Count == 0 {
+			classes[len(classes)-1][1] = "never matches"
+		}
+	}
+	for _, failure := range r.Unclassed {
+		failures = append(failures, []string{strconv.Itoa(failure.Count), failure.Tool, failure.Text})
+	}
+	if len(classes) > 0 {
+		a.out.Heading("Mistakes in each class")
+		a.out.Table(nil, classes)
+	}
+	if len(failures) > 0 {
+		a.out.Heading("The commonest failures that no class takes")
+		a.out.Table(nil, failures)
+	}
+}

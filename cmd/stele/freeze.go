@@ -1,0 +1,20 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/stele-tools/stele/prereg"
+)
+
+func (a *app) freeze() *cobra.Command {
+	return a.stepCommand(&cobra.Command{
+		Use:   "freeze",
+		Short: "Register the committed manifest, before launch",
+		Long: `Freeze signs, stamps and anchors prereg.yaml and its attachments as they are committed,
+and prints the line to announce. The freeze alone decides the outcomes, and cannot be redone.`,
+		Example: "  git add -A && git commit -m Design\n  stele freeze",
+		Args:    takes(0, 0),
+	}, func(ctx context.Context, p *prereg.Project, _ []string) (*prereg.Step, error) { return p.Freeze(ctx) })
+}

@@ -1,0 +1,116 @@
+// Command stele pre-registers a benchmark, and proves afterwards that nothing was changed.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/stele-tools/stele/prereg"
+	"github.com/stele-tools/stele/verify/report"
+)
+
+// An exit ends the program with a code, once all that needs saying is said.
+type exit int
+
+const (
+	exitFailed      exit = 1
+	exitUsage       exit = 2
+	exitIncomplete  exit = 3
+	exitInterrupted exit = 130
+)
+
+func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+
+	a := newApp()
+	command, err := a.root().ExecuteContextC(ctx)
+	a.progress.finish()
+	if err == nil {
+		err = a.out.Err()
+	}
+	code, said := errors.AsType[exit](err)
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		a.say("interrupted; nothing is half-written, and the same command picks up where this one stopped")
+		return int(exitInterrupted)
+	case said:
+		return int(code)
+	}
+	a.complain("error", err)
+	if !a.started {
+		a.say("hint: see `%s --help`", command.CommandPath())
+	}
+	return int(exitUsage)
+}
+
+func (a *app) root() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "stele",
+		Short: "Pre-register a benchmark, and prove afterwards that nothing was changed",
+		Long: `stele freezes a benchmark's design before launch, seals its data day by day, and has
+each step witnessed by Bitcoin and, if you like, an EVM chain. Anyone can then check the
+published data and score the hypotheses under the frozen rules.
+
+Exit codes: 0 done, verified or qualified; 1 failed; 2 a wrong call or unusable input;
+3 incomplete, or something is owed to a witness.`,
+		Example:           "  stele demo\n  stele verify dataset --expect HASH",
+		Version:           version(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return a.start() },
+	}
+	a.addFlags(root.PersistentFlags())
+	group := func(id, title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: id, Title: title})
+		for _, command := range commands {
+			command.GroupID = id
+			root.AddCommand(command)
+		}
+	}
+	group("anyone", "For anyone:", a.demo(), a.verify(), a.score(), a.prove(), a.verifyProof(), a.verifyFreeze())
+	group("maintainers", "For maintainers:",
+		a.init(), a.check(), a.freeze(), a.seal(), a.status(), a.sync(), a.amend(), a.note(), a.close(), a.supplement(), a.publish())
+	return root
+}
+
+func version() string {
+	release := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		release = info.Main.Version
+	}
+	return fmt.Sprintf("%s, format %d", report.Clean(release), prereg.Format)
+}
+
+// takes checks the number of arguments, and names those that are missing.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("the call is `stele %s`, and %d arguments were given", command.Use, len(args))
+		}
+		return nil
+	}
+}
+
+// optional returns the first argument, or fallback if there is none.
+func optional(args []string, fallback string) string {
+	if len(args) == 0 {
+		return fallback
+	}
+	return args[0]
+}

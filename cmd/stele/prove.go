@@ -1,0 +1,34 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/stele-tools/stele/verify"
+	"github.com/stele-tools/stele/verify/report"
+)
+
+func (a *app) prove() *cobra.Command {
+	var record string
+	command := &cobra.Command{
+		Use:   "prove DATASET PATH",
+		Short: "Print a proof that one file was sealed",
+		Long: `Prove prints, as JSON, a file's leaf, its Merkle path, and the signed and witnessed entries
+that tie it to the freeze. It shows no other file's name or content.`,
+		Example: "  stele prove runs grok-1/transcripts/session-0007.jsonl --record study/record > proof.json",
+		Args:    takes(2, 2),
+		RunE: func(command *cobra.Command, args []string) error {
+			proof, unsealed, err := verify.Prove(command.Context(), args[0], record, args[1])
+			if err != nil {
+				return err
+			}
+			if unsealed > 0 {
+				a.say("warning: the file has grown by %d bytes since it was sealed; the proof is of its first %d bytes, so hand out just those", unsealed, proof.Leaf.Length)
+			}
+			return report.JSON(os.Stdout, proof)
+		},
+	}
+	command.Flags().StringVar(&record, "record", "", "take the record from `DIR`, for data that is not published yet")
+	return command
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/stele-tools/stele/prereg"
+	"github.com/stele-tools/stele/verify"
+	"github.com/stele-tools/stele/verify/report"
+)
+
+func (a *app) score() *cobra.Command {
+	var options verify.ScoreOptions
+	var manifest, explain, table string
+	command := &cobra.Command{
+		Use:   "score DATASET",
+		Short: "Score a dataset without checking it",
+		Long: `Score measures the runs and decides the hypotheses, and marks the result as unverified.
+If a data file is malformed it names the line, scores what it can, and exits 2.`,
+		Example: `  stele score dataset --explain RUN_OR_HYPOTHESIS
+  stele score dataset --csv metrics.csv
+  stele score runs --manifest prereg.yaml`,
+		Args: takes(1, 1),
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			if options.Progress = a.progress.report; manifest != "" {
+				if options.Manifest, err = prereg.LoadRules(manifest); err != nil {
+					return err
+				}
+			}
+			result, faults := verify.Score(command.Context(), args[0], options)
+			if result == nil {
+				return faults
+			}
+			if table != "" {
+				if err := saveView(table, result, report.CSV); err != nil {
+					return err
+				}
+			}
+			if explain == "" {
+				return errors.Join(a.showVerdict(result), faults)
+			}
+			explanation, err := report.Explain(result, explain)
+			if err != nil {
+				return err
+			}
+			return errors.Join(show(a, explanation, func() { a.out.Explanation(explanation) }), faults)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&manifest, "manifest", "", "take the rules from `FILE`, for a dataset with no record")
+	flags.StringVar(&options.RecordDir, "record", "", "take the record from `DIR`, not from the dataset")
+	flags.StringVar(&explain, "explain", "", "show the rule, inputs, steps and lines behind the hypothesis or run `ID`")
+	flags.StringVar(&table, "csv", "", "also write a row for each run and day to `FILE`")
+	command.MarkFlagsMutuallyExclusive("manifest", "record")
+	return command
+}

@@ -1,0 +1,22 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/stele-tools/stele/prereg"
+)
+
+func (a *app) seal() *cobra.Command {
+	return a.stepCommand(&cobra.Command{
+		Use:   "seal DATA",
+		Short: "Seal the streams that are new or have grown",
+		Long: `Seal commits to each file of data.streams up to its last complete line, and prints the line
+to post. It is safe beside running agents and from cron. With nothing new it adds no entry.`,
+		Example: "  stele -C study seal /srv/runs",
+		Args:    takes(1, 1),
+	}, func(ctx context.Context, p *prereg.Project, args []string) (*prereg.Step, error) {
+		return p.Seal(ctx, args[0])
+	})
+}

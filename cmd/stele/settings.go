@@ -1,0 +1,159 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ethereum/go-ethereum/params"
+	"github.com/shopspring/decimal"
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"github.com/stele-tools/stele/merkle"
+	"github.com/stele-tools/stele/ots"
+	"github.com/stele-tools/stele/prereg"
+	"github.com/stele-tools/stele/verify"
+	"github.com/stele-tools/stele/verify/report"
+)
+
+// An app is one run of the command.
+type app struct {
+	dirs                                           []string
+	json, dryRun                                   bool
+	home, rpc, calendars, bitcoin, network, maxFee string
+
+	started   bool // the command line was understood
+	witnesses prereg.Witnesses
+	out       *report.Terminal
+	progress  *progress
+}
+
+func newApp() *app {
+	colour := isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return &app{out: report.NewTerminal(os.Stdout, colour), progress: &progress{}}
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+func (a *app) addFlags(flags *pflag.FlagSet) {
+	flags.SortFlags = false
+	flags.StringArrayVarP(&a.dirs, "directory", "C", nil, "run as if started in `DIR`")
+	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
+	flags.StringVar(&a.home, "home", "", "`DIR` of the private keys (STELE_HOME); their password is STELE_PASSWORD")
+	flags.StringVar(&a.rpc, "rpc", "", "`URL` of a node of the chain (STELE_RPC)")
+	flags.StringVar(&a.calendars, "calendars", "", "OpenTimestamps calendars, as `URL,...` (STELE_CALENDARS)")
+	flags.StringVar(&a.bitcoin, "bitcoin", "", "`URL` of an Esplora server (STELE_BITCOIN)")
+	flags.StringVar(&a.network, "bitcoin-network", "", "`NAME`: mainnet or regtest (STELE_BITCOIN_NETWORK)")
+	flags.StringVar(&a.maxFee, "max-fee", "", "most `ETH` to pay for one transaction; 0.001 unless set (STELE_MAX_FEE)")
+}
+
+// setting returns a flag's value, or else its variable's.
+func setting(flag, variable string) string {
+	return strings.TrimSpace(cmp.Or(flag, os.Getenv(variable)))
+}
+
+// start applies the settings that every command shares.
+func (a *app) start() (err error) {
+	a.started = true
+	// A variable was set before -C took effect, and means the same wherever that leads.
+	if home := os.Getenv("STELE_HOME"); a.home == "" && home != "" {
+		if a.home, err = filepath.Abs(home); err != nil {
+			return err
+		}
+	}
+	for _, dir := range a.dirs {
+		if err := os.Chdir(cmp.Or(dir, ".")); err != nil {
+			return prereg.Errorf(dir, 0, "cannot change to this folder: %w", errors.Unwrap(err))
+		}
+	}
+
+	w := &a.witnesses
+	w.RPC, w.Stamps.Esplora = setting(a.rpc, "STELE_RPC"), setting(a.bitcoin, "STELE_BITCOIN")
+	w.Stamps.Calendars = strings.FieldsFunc(setting(a.calendars, "STELE_CALENDARS"), func(r rune) bool { return r == ',' || r == ' ' })
+	faults := []error{checkURL("STELE_RPC", w.RPC), checkURL("STELE_BITCOIN", w.Stamps.Esplora)}
+	for _, calendar := range w.Stamps.Calendars {
+		faults = append(faults, checkURL("STELE_CALENDARS", calendar))
+	}
+	w.Stamps.Network = ots.Network(strings.ToLower(cmp.Or(setting(a.network, "STELE_BITCOIN_NETWORK"), string(ots.Mainnet))))
+	if w.Stamps.Network != ots.Mainnet && w.Stamps.Network != ots.Regtest {
+		faults = append(faults, fmt.Errorf("STELE_BITCOIN_NETWORK is %q, and must be mainnet or regtest", w.Stamps.Network))
+	}
+	if typed := setting(a.maxFee, "STELE_MAX_FEE"); typed != "" {
+		ether, err := strconv.ParseFloat(typed, 64)
+		if err != nil || !(ether > 0 && ether < 1e9) {
+			return fmt.Errorf("STELE_MAX_FEE is %q, and must be an amount of ETH such as 0.002", typed)
+		}
+		w.MaxFee = decimal.NewFromFloat(ether).Mul(decimal.NewFromInt(params.Ether)).BigInt()
+	}
+	return errors.Join(faults...)
+}
+
+// checkURL does not repeat the value, which may hold an API key.
+func checkURL(variable, value string) error {
+	if u, err := url.Parse(value); value != "" && (err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "") {
+		return fmt.Errorf("%s must be a URL that starts with https:// or http://", variable)
+	}
+	return nil
+}
+
+// project returns the study in dir. askTwice is for a password that is being chosen.
+func (a *app) project(dir string, askTwice bool) (*prereg.Project, error) {
+	if a.home == "" {
+		config, err := os.UserConfigDir()
+		if err != nil {
+			return nil, prereg.Errorf("", 0, "there is no folder for the private keys: %w", err).WithHint("set STELE_HOME")
+		}
+		a.home = filepath.Join(config, "stele")
+	}
+	p := &prereg.Project{
+		Dir: dir, Keys: prereg.NewKeyring(a.home, func() ([]byte, error) { return a.password(askTwice) }),
+		Judge: verify.Judge{}, Witnesses: a.witnesses, Progress: a.progress.report, DryRun: a.dryRun,
+	}
+	if epoch := os.Getenv("SOURCE_DATE_EPOCH"); epoch != "" {
+		seconds, err := strconv.ParseUint(epoch, 10, 36)
+		if err != nil {
+			return nil, fmt.Errorf("SOURCE_DATE_EPOCH is %q, and must be a number of seconds since 1970", epoch)
+		}
+		p.Now = func() time.Time { return time.Unix(int64(seconds), 0) }
+	}
+	return p, nil
+}
+
+func (a *app) password(askTwice bool) ([]byte, error) {
+	if password, set := os.LookupEnv("STELE_PASSWORD"); set {
+		return []byte(password), nil
+	}
+	if !isTerminal(os.Stdin) {
+		return nil, prereg.Errorf("", 0, "the private keys need a password, and there is no terminal to ask at").WithHint("set STELE_PASSWORD")
+	}
+	a.progress.finish()
+	password, err := ask("Password for the private keys: ")
+	if err != nil || !askTwice {
+		return password, err
+	}
+	again, err := ask("The same again: ")
+	if err == nil && !bytes.Equal(password, again) {
+		err = errors.New("the two passwords differ")
+	}
+	return password, err
+}
+
+// parseHashes reads the values of --expect.
+func parseHashes(typed []string) ([]merkle.Hash, error) {
+	hashes := make([]merkle.Hash, len(typed))
+	for i, text := range typed {
+		var err error
+		if hashes[i], err = merkle.ParseHash(text); err != nil {
+			return nil, prereg.Errorf("", 0, "--expect: %w", err).WithHint("give the whole hash: a shortened one could be forged")
+		}
+	}
+	return hashes, nil
+}

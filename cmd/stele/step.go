@@ -1,0 +1,114 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common"
+	"github.com/spf13/cobra"
+
+	"github.com/stele-tools/stele/anchor"
+	"github.com/stele-tools/stele/merkle"
+	"github.com/stele-tools/stele/prereg"
+)
+
+// stepCommand completes a command that may add an entry.
+func (a *app) stepCommand(command *cobra.Command, take func(context.Context, *prereg.Project, []string) (*prereg.Step, error)) *cobra.Command {
+	command.Flags().BoolVar(&a.dryRun, "dry-run", false, "show what would be done, but write and send nothing")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		step, err := a.takeStep(command, args, take)
+		if err != nil {
+			return err
+		}
+		if err := show(a, a.describeStep(step), func() { a.showStep(step) }); err != nil {
+			return err
+		}
+		return a.owe(step.Owed)
+	}
+	return command
+}
+
+func (a *app) takeStep(command *cobra.Command, args []string, take func(context.Context, *prereg.Project, []string) (*prereg.Step, error)) (*prereg.Step, error) {
+	project, err := a.project(".", false)
+	if err != nil {
+		return nil, err
+	}
+	step, err := take(command.Context(), project, args)
+	if err == nil {
+		a.warn(step.Warnings)
+	}
+	return step, err
+}
+
+type stepJSON struct {
+	Added  bool `json:"added"`
+	DryRun bool `json:"dry_run"`
+	*prereg.Statement
+	EntrySHA256 merkle.Hash `json:"entry_sha256,omitzero"`
+	Transaction common.Hash `json:"transaction,omitzero"`
+	Block       uint64      `json:"block,omitzero"`
+	Announce    string      `json:"announce,omitzero"`
+	Owed        []string    `json:"owed"`
+	Warnings    []string    `json:"warnings"`
+}
+
+func (a *app) describeStep(step *prereg.Step) stepJSON {
+	out := stepJSON{Added: step.Added, DryRun: a.dryRun, Owed: messages(step.Owed), Warnings: step.Warnings}
+	if e := step.Entry; e != nil {
+		out.Statement = &e.Statement
+		if !a.dryRun {
+			out.EntrySHA256, out.Announce = e.Hash, announcement(e)
+		}
+		if mined := e.Journal.Mined(); mined != nil {
+			out.Transaction, out.Block = mined.Hash, mined.Receipt.Block
+		}
+	}
+	return out
+}
+
+// announcement is the line to post in public. Nothing else shows that there was only one history.
+func announcement(e *prereg.Entry) string {
+	line := fmt.Sprintf("%s %s: %sentry %s", e.Name(), e.Time.Format(time.RFC3339), subject(e), e.Hash)
+	if mined := e.Journal.Mined(); mined != nil {
+		line += fmt.Sprintf(", transaction %s (block %d)", mined.Hash, mined.Receipt.Block)
+	}
+	return line
+}
+
+func subject(e *prereg.Entry) string {
+	switch {
+	case e.Kind.HasManifest():
+		return fmt.Sprintf("commit %s, manifest SHA-256 %s, ", e.Commit, e.ManifestSHA256)
+	case e.Kind.HasLeaves():
+		return fmt.Sprintf("%d files, root %s, ", len(e.Leaves), e.Root)
+	}
+	return ""
+}
+
+func (a *app) showStep(step *prereg.Step) {
+	e := step.Entry
+	switch {
+	case e == nil:
+		a.out.Line("Nothing is new, so no entry was added.")
+	case a.dryRun:
+		a.out.Line("Dry run of %s: %snothing was written or sent.", e.Name(), subject(e))
+	default:
+		a.out.Line("%s", announcement(e))
+		if mined := e.Journal.Mined(); mined != nil {
+			if network, known := anchor.Known(step.Record.Frozen().Anchor.ChainID); known {
+				a.say("on %s: %s", network.Name, network.TxURL(mined.Hash))
+			}
+		}
+		if next := nextSteps[e.Kind]; next != "" && len(step.Owed) == 0 {
+			a.say("next: %s", next)
+		}
+	}
+}
+
+var nextSteps = map[prereg.Kind]string{
+	prereg.KindFreeze:     "commit record/, announce that line in public, and launch once `stele status` says that it is safe",
+	prereg.KindAmend:      "commit record/, and announce that line in public",
+	prereg.KindClose:      "once Bitcoin has the close, in up to a day, run `stele sync` and `stele publish DATA OUT`",
+	prereg.KindSupplement: "once Bitcoin has it, in up to a day, run `stele sync` and `stele publish DATA OUT`",
+}

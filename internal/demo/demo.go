@@ -1,0 +1,180 @@
+// Package demo rehearses a whole season with the same code as the real
+// commands. Its chain, its calendars and its Bitcoin are in this process, so
+// it needs no network, and proves nothing about any time.
+package demo
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/go-git/go-git/v5"
+
+	"github.com/stele-tools/stele/anchor"
+	"github.com/stele-tools/stele/internal/demo/synthetic"
+	"github.com/stele-tools/stele/internal/otsdouble"
+	"github.com/stele-tools/stele/merkle"
+	"github.com/stele-tools/stele/ots"
+	"github.com/stele-tools/stele/prereg"
+	"github.com/stele-tools/stele/templates"
+	"github.com/stele-tools/stele/verify"
+)
+
+const day = 24 * time.Hour
+
+// An Outcome is the verdict on the published dataset, and on a copy with one byte altered.
+type Outcome struct {
+	Dataset     string
+	Honest      *verify.Result
+	AlteredPath string
+	Altered     *verify.Result
+}
+
+type rehearsal struct {
+	ctx     context.Context
+	now     time.Time
+	project *prereg.Project
+	chain   *chain
+	bitcoin *otsdouble.Server
+	stepped func(*prereg.Step)
+}
+
+// Run leaves dir/design and dir/dataset, and calls stepped for each entry.
+// Its keys are new, and are removed afterwards.
+func Run(ctx context.Context, dir string, stepped func(*prereg.Step)) (*Outcome, error) {
+	design, dataset := filepath.Join(dir, "design"), filepath.Join(dir, "dataset")
+	for _, name := range []string{design, dataset} {
+		if _, err := os.Lstat(name); err == nil {
+			return nil, prereg.Errorf(name, 0, "already exists").WithHint("give the demo a new folder")
+		}
+	}
+	scratch, err := os.MkdirTemp("", "stele-demo-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+
+	r := &rehearsal{ctx: ctx, now: time.Now().UTC().Truncate(time.Hour).Add(2 * time.Hour), stepped: stepped}
+	m, err := r.setUp(design, filepath.Join(scratch, "home"))
+	if err != nil {
+		return nil, err
+	}
+	r.chain = newChain(m.Anchor.Account())
+	defer r.chain.backend.Close()
+	r.project.Witnesses.Node = r.chain
+	if err := r.play(m, filepath.Join(scratch, "runs"), dataset); err != nil {
+		return nil, err
+	}
+
+	outcome, options := &Outcome{Dataset: dataset}, verify.Options{Expect: []merkle.Hash{m.Hash()}, Repo: design, Witnesses: r.project.Witnesses}
+	if outcome.Honest, err = verify.Dataset(ctx, dataset, options); err != nil {
+		return nil, err
+	} else if len(outcome.Honest.Runs) == 0 {
+		return nil, errors.New("the rehearsal's dataset has no runs")
+	}
+	altered := filepath.Join(scratch, "altered")
+	outcome.AlteredPath = outcome.Honest.Runs[0].Data.Telemetry
+	if err := copyAndAlter(altered, dataset, outcome.AlteredPath); err != nil {
+		return nil, err
+	}
+	outcome.Altered, err = verify.Dataset(ctx, altered, options)
+	return outcome, err
+}
+
+// setUp starts the study, and points it at the simulated chain.
+func (r *rehearsal) setUp(dir, home string) (*prereg.Manifest, error) {
+	clock := func() time.Time { return r.now }
+	r.bitcoin = otsdouble.New(clock)
+	r.project = &prereg.Project{
+		Dir: dir, Judge: verify.Judge{}, Now: clock, Keys: prereg.NewKeyring(home, func() ([]byte, error) { return nil, nil }),
+		Witnesses: prereg.Witnesses{Stamps: ots.Client{
+			Calendars: []string{"http://first.invalid", "http://second.invalid"},
+			Esplora:   "http://rehearsal.invalid/esplora", Network: ots.Regtest, Transport: r.bitcoin,
+		}},
+	}
+	// A repository of its own keeps the demo from committing to one that dir lies in.
+	if _, err := git.PlainInit(dir, false); err != nil {
+		return nil, err
+	}
+	template, _ := templates.Open("palaestra-s1")
+	setup, err := r.project.Init(template)
+	if err != nil {
+		return nil, err
+	}
+	text := []byte(setup.Manifest.Text())
+	text = bytes.Replace(text, fmt.Appendf(nil, "%d # Yominet", anchor.Yominet), fmt.Appendf(nil, "%d # simulated", simulatedChainID), 1)
+	text = bytes.Replace(text, []byte("title: "), []byte("title: A rehearsal, on made-up data, of "), 1)
+	if err := os.WriteFile(filepath.Join(dir, prereg.ManifestFile), text, 0o644); err != nil {
+		return nil, err
+	}
+	if err := synthetic.Commit(dir, r.now); err != nil {
+		return nil, err
+	}
+	return r.project.Check()
+}
+
+func (r *rehearsal) play(m *prereg.Manifest, data, dataset string) error {
+	launch := r.now.Add(day)
+	runs := synthetic.New(data, m, synthetic.Options{Launch: launch, Seed: 1, SessionsPerDay: 2})
+	if err := r.at(r.now, func() (*prereg.Step, error) { return r.project.Freeze(r.ctx) }); err != nil {
+		return err
+	}
+	for n := range m.Design.Days {
+		evening := launch.Add(time.Duration(n+1) * day)
+		if err := runs.Advance(evening); err != nil {
+			return err
+		}
+		if err := r.at(evening, func() (*prereg.Step, error) { return r.project.Seal(r.ctx, data) }); err != nil {
+			return err
+		}
+	}
+	if err := runs.Finish(); err != nil {
+		return err
+	}
+	if err := r.at(r.now.Add(day), func() (*prereg.Step, error) { return r.project.Close(r.ctx, data) }); err != nil {
+		return err
+	}
+	if _, err := r.project.Sync(r.ctx); err != nil {
+		return err
+	}
+	_, err := r.project.Publish(r.ctx, data, dataset)
+	return err
+}
+
+// at takes a step at a time, and lets Bitcoin have it some hours later.
+func (r *rehearsal) at(t time.Time, take func() (*prereg.Step, error)) error {
+	r.now = t
+	if err := r.chain.setTime(r.ctx, t); err != nil {
+		return err
+	}
+	step, err := take()
+	if err != nil {
+		return err
+	}
+	r.stepped(step)
+	r.now = t.Add(3 * time.Hour)
+	r.bitcoin.Mine()
+	return prereg.Join(step.Owed)
+}
+
+// copyAndAlter changes one digit of a token count, halfway through a file of the copy.
+func copyAndAlter(altered, dataset, path string) error {
+	if err := os.CopyFS(altered, os.DirFS(dataset)); err != nil {
+		return err
+	}
+	name := filepath.Join(altered, path)
+	content, err := os.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	_, rest, found := bytes.Cut(content[len(content)/2:], []byte(`"output_tokens": `))
+	if !found {
+		return errors.New("the rehearsal's telemetry has no token count to alter")
+	}
+	rest[1] ^= 1
+	return os.WriteFile(name, content, 0o644)
+}
