@@ -38,30 +38,6 @@ func (d Duration) String() string {
 	return strings.Replace(text, "h0m", "h", 1)
 }
 
-// A Regexp is an RE2 pattern that ignores case and matches anywhere.
-type Regexp struct {
-	source   string
-	compiled *regexp.Regexp
-}
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (r *Regexp) UnmarshalText(text []byte) error {
-	if len(text) > maxRegexpBytes {
-		return fmt.Errorf("is longer than the limit of %d bytes", maxRegexpBytes)
-	}
-	compiled, err := regexp.Compile("(?i)" + string(text))
-	if err != nil {
-		return fmt.Errorf("is not an RE2 pattern: %w", err)
-	}
-	*r = Regexp{source: string(text), compiled: compiled}
-	return nil
-}
-
-func (r *Regexp) String() string { return r.source }
-
-// Match reports whether the pattern occurs in text.
-func (r *Regexp) Match(text string) bool { return r.compiled.MatchString(text) }
-
 // Nearest returns the choice that takes the fewest edits to reach from a mistyped word.
 func Nearest(word string, choices []string) string {
 	word = strings.ToLower(word[:min(len(word), 100)])

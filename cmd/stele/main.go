@@ -28,6 +28,8 @@ const (
 
 func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
+const softMemoryLimit = 240 << 20
+
 func main() { os.Exit(run()) }
 
 func run() int {
@@ -35,6 +37,10 @@ func run() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
 
+	// A soft limit: near it the collector works harder, in place of doubling the heap.
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit)
+	}
 	a := newApp()
 	command, err := a.root().ExecuteContextC(ctx)
 	a.progress.finish()

@@ -139,8 +139,9 @@ func hashesIn(text []byte) (found []common.Hash) {
 	return found
 }
 
-// isRead reports whether a tool only looks at the game. A hash in its result is one that it saw, not one that it sent.
-func isRead(tool string) bool {
+// sendsNothing reports a tool that only looks at the game, or is the scaffold's
+// own. A hash in its result is one that it saw, not one that it sent.
+func sendsNothing(tool string) bool {
 	verb, _, _ := strings.Cut(tool, "_")
-	return verb == "lens" || verb == "get" || verb == "check" || verb == "workspace"
+	return verb == "lens" || verb == "get" || verb == "check" || verb == "workspace" || tool == "end_session" || tool == "set_next_wake"
 }

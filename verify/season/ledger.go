@@ -69,6 +69,7 @@ func readLedger(file string, content io.Reader) (*ledger, error) {
 		}
 		l.rows = append(l.rows, r)
 	}
+	l.rows = slices.Clone(l.rows)
 	return l, table.Err()
 }
 

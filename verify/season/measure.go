@@ -34,7 +34,7 @@ type Measured struct {
 	Unclassed map[Failure]int `json:"-"` // the mistakes that no class takes
 	Faults    []*prereg.Error `json:"-"` // what is malformed only under these rules
 	Data      *Run            `json:"-"`
-	repeats   []countedRepeat
+	rules     prereg.Mistakes
 	window    `json:"-"`
 }
 
@@ -81,7 +81,7 @@ func (s *Season) Measure(m *prereg.Manifest, replaced func(run string) bool) *Me
 	result := &Measurement{Launch: m.Design.Launch}
 	for _, run := range s.Runs {
 		member, registered := m.Member(run.Model)
-		measured := &Measured{Run: score.Run{Name: run.Name, Model: run.Model, Metrics: map[string]score.Number{}}, Tier: member.Tier, Data: run}
+		measured := &Measured{Run: score.Run{Name: run.Name, Model: run.Model}, Tier: member.Tier, Data: run}
 		switch {
 		case !run.Intact():
 			measured.LeftOut = "its telemetry could not be read"
@@ -102,8 +102,8 @@ func (s *Season) Measure(m *prereg.Manifest, replaced func(run string) bool) *Me
 		if run := measured.Data; run.table != nil {
 			measured.Metrics = run.table
 		} else if run.Intact() {
-			measured.window = window{At(result.Launch), run.End(), m.Design.Days}
-			(&measuring{Measured: measured, run: run, rules: m.Mistakes}).measure()
+			measured.window, measured.rules = window{At(result.Launch), run.End(), m.Design.Days}, m.Mistakes
+			newMeasuring(measured).measure()
 		}
 	})
 	return result
@@ -121,12 +121,18 @@ func (m *Measurement) firstSession(scored bool) (first time.Time) {
 // measuring is the work on one run.
 type measuring struct {
 	*Measured
-	run   *Run
-	rules prereg.Mistakes
+	run     *Run
+	tracing bool
+	traced  []Repeat
+}
+
+func newMeasuring(m *Measured) *measuring {
+	m.Metrics, m.Daily, m.Missing = map[string]score.Number{}, map[string][]score.Number{}, map[string]string{}
+	return &measuring{Measured: m, run: m.Data}
 }
 
 func (m *measuring) measure() {
-	m.Daily, m.Missing, m.Sessions = map[string][]score.Number{}, map[string]string{}, len(m.run.Sessions)
+	m.Sessions = len(m.run.Sessions)
 	m.StoppedBy, m.Downtime = m.run.stop(), m.downtime()
 	m.DowntimeHours = m.Downtime.Hours()
 	quests := m.quests()

@@ -55,7 +55,7 @@ func (m *measuring) calls() {
 		return
 	}
 	m.Classes, m.Unclassed = map[string]int{}, map[Failure]int{}
-	judge := &failureJudge{rules: m.rules, verdicts: map[failure]*failureVerdict{}}
+	judge := &failureJudge{rules: m.rules, verdicts: map[Failure]*failureVerdict{}}
 	for _, p := range periods {
 		p.calls, p.mistakes, p.repeats, p.sessionRepeats, p.memory = m.tally(), m.tally(), m.tally(), m.tally(), map[[16]byte]Mark{}
 		for _, s := range m.run.Sessions {
@@ -92,10 +92,11 @@ func (m *measuring) countSession(p *period, s *Session, judge *failureJudge) {
 		p.memory[a.call] = a.Mark
 		if p.mistakes[day]++; repeat {
 			p.repeats[day]++
-			m.repeats = append(m.repeats, countedRepeat{p.prefix, inSession, s, a, before})
+			m.traceRepeat(p, "repeats", s, a, before)
 		}
 		if inSession {
 			p.sessionRepeats[day]++
+			m.traceRepeat(p, "session_repeats", s, a, before)
 		}
 		if p.prefix != "" {
 			continue
@@ -103,33 +104,30 @@ func (m *measuring) countSession(p *period, s *Session, judge *failureJudge) {
 		if class := verdict.class(inSession); class != "" {
 			m.Classes[class]++
 		} else {
-			m.Unclassed[Failure{a.failure.tool, a.failure.text}]++
+			m.Unclassed[*a.failure]++
 		}
 	}
-}
-
-type countedRepeat struct {
-	prefix    string
-	inSession bool
-	session   *Session
-	attempt
-	before Mark
 }
 
 // Repeats traces every counted repeat, once for each metric that counts it.
+// It counts again, since only an explanation needs them kept.
 func (m *Measured) Repeats() []Repeat {
-	var all []Repeat
-	for _, r := range m.repeats {
-		repeat := Repeat{
-			Metric: r.prefix + "repeats", Tool: r.failure.tool, Place: m.place(m.Data.Telemetry, r.Mark),
-			Call: m.place(r.session.TranscriptPath, Mark{r.At, r.transcriptLine}), Before: m.place(m.Data.Telemetry, r.before),
-		}
-		if all = append(all, repeat); r.inSession {
-			repeat.Metric = r.prefix + "session_repeats"
-			all = append(all, repeat)
-		}
+	if m.Daily == nil {
+		return nil
 	}
-	return all
+	again := newMeasuring(&Measured{Data: m.Data, window: m.window, rules: m.rules})
+	again.tracing = true
+	again.calls()
+	return again.traced
+}
+
+func (m *measuring) traceRepeat(p *period, metric string, s *Session, a attempt, before Mark) {
+	if m.tracing {
+		m.traced = append(m.traced, Repeat{
+			Metric: p.prefix + metric, Tool: a.failure.Tool, Place: m.place(m.run.Telemetry, a.Mark),
+			Call: m.place(s.TranscriptPath, Mark{a.At, a.transcriptLine}), Before: m.place(m.run.Telemetry, before),
+		})
+	}
 }
 
 func (m *measuring) listSessionsLeftOut() {
@@ -157,7 +155,7 @@ func (m *measuring) listSessionsLeftOut() {
 // A failureJudge matches each distinct failure against the patterns once.
 type failureJudge struct {
 	rules    prereg.Mistakes
-	verdicts map[failure]*failureVerdict
+	verdicts map[Failure]*failureVerdict
 }
 
 type failureVerdict struct {
@@ -172,10 +170,10 @@ func (v *failureVerdict) class(repeat bool) string {
 	return v.ifFirst
 }
 
-func (j *failureJudge) of(f failure) *failureVerdict {
+func (j *failureJudge) of(f Failure) *failureVerdict {
 	v := j.verdicts[f]
 	if v == nil {
-		v = &failureVerdict{ignored: j.rules.Ignore != nil && j.rules.Ignore.Match(f.text)}
+		v = &failureVerdict{ignored: j.rules.Ignore != nil && j.rules.Ignore.Match(f.Text)}
 		if j.verdicts[f] = v; !v.ignored {
 			v.ifFirst, v.ifRepeat = j.classOf(f, false), j.classOf(f, true)
 		}
@@ -183,9 +181,9 @@ func (j *failureJudge) of(f failure) *failureVerdict {
 	return v
 }
 
-func (j *failureJudge) classOf(f failure, repeat bool) string {
+func (j *failureJudge) classOf(f Failure, repeat bool) string {
 	i := slices.IndexFunc(j.rules.Classes, func(c prereg.Class) bool {
-		return (c.Repeat == nil || *c.Repeat == repeat) && (c.Tool == nil || c.Tool.Match(f.tool)) && (c.Text == nil || c.Text.Match(f.text))
+		return (c.Repeat == nil || *c.Repeat == repeat) && (c.Tool == nil || c.Tool.Match(f.Tool)) && (c.Text == nil || c.Text.Match(f.Text))
 	})
 	if i < 0 {
 		return ""

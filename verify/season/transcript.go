@@ -2,10 +2,13 @@ package season
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/ethereum/go-ethereum/common"
 
 	"github.com/stele-tools/stele/merkle"
 	"github.com/stele-tools/stele/verify/internal/jsonline"
@@ -27,11 +30,9 @@ type paired struct {
 type attempt struct {
 	Mark
 	call           [16]byte // stands for the tool and its arguments
-	failure        *failure // nil for a success
+	failure        *Failure // nil for a success
 	transcriptLine int
 }
-
-type failure struct{ tool, text string }
 
 type kami struct {
 	id   string
@@ -43,6 +44,7 @@ func transcriptName(session int) string {
 }
 
 func (r *reader) readTranscripts(run *Run, files []string, failing map[string]bool) {
+	onChain := run.extractedHashes()
 	var owners []*Session
 	claimed := map[int]bool{}
 	for _, s := range slices.Backward(run.Sessions) { // a repeated number overwrote the earlier file
@@ -55,7 +57,7 @@ func (r *reader) readTranscripts(run *Run, files []string, failing map[string]bo
 	errs, mentioned := make([]error, len(owners)), make([][]Sent, len(owners))
 	inParallel(len(owners), func(i int) {
 		s := owners[i]
-		p := &pairing{session: s, result: s.paired, failing: failing, sent: run.Sent}
+		p := &pairing{session: s, result: s.paired, failing: failing, sent: run.Sent, onChain: onChain}
 		if errs[i] = r.read(s.TranscriptPath, p.read); errs[i] == nil {
 			p.finish()
 			mentioned[i] = p.mentioned
@@ -69,24 +71,41 @@ func (r *reader) readTranscripts(run *Run, files []string, failing map[string]bo
 		}
 		run.Sent = append(run.Sent, mentioned[i]...)
 	}
-	run.dropIdleSuccesses()
+	run.compact()
 }
 
-// dropIdleSuccesses frees what no rule can read: the events, and the successes that clear no mistake.
-func (r *Run) dropIdleSuccesses() {
-	everFailed := map[[16]byte]bool{}
+// extractedHashes returns the transactions in the extracts, or nil if there are no extracts.
+func (r *Run) extractedHashes() map[common.Hash]bool {
+	if !r.HasActions && !r.hasTransactions {
+		return nil
+	}
+	hashes := make(map[common.Hash]bool, len(r.Transactions))
+	for i := range r.Actions {
+		hashes[r.Actions[i].Tx] = true
+	}
+	for i := range r.Transactions {
+		hashes[r.Transactions[i].Tx] = true
+	}
+	return hashes
+}
+
+// compact frees what no rule can read, since every run is held until launch is
+// known: the events, the successes that clear no mistake, and spare capacity.
+func (r *Run) compact() {
+	everFailed, failures := map[[16]byte]bool{}, map[Failure]*Failure{}
 	for _, s := range r.Sessions {
-		s.events = nil
-		for _, a := range s.attempts {
+		for i, a := range s.attempts {
 			if a.failure != nil {
-				everFailed[a.call] = true
+				failures[*a.failure] = cmp.Or(failures[*a.failure], a.failure)
+				everFailed[a.call], s.attempts[i].failure = true, failures[*a.failure]
 			}
 		}
 	}
 	for _, s := range r.Sessions {
 		s.attempts = slices.Clone(slices.DeleteFunc(s.attempts, func(a attempt) bool { return !everFailed[a.call] }))
-		s.Requests = slices.Clone(s.Requests)
+		s.events, s.Requests, s.calls = nil, slices.Clone(s.Requests), slices.Clone(s.calls)
 	}
+	r.Sent, r.Actions, r.Transactions = slices.Clone(r.Sent), slices.Clone(r.Actions), slices.Clone(r.Transactions)
 }
 
 // A pairing matches a transcript's results, in order, with the session's
@@ -95,6 +114,7 @@ type pairing struct {
 	session *Session
 	failing map[string]bool
 	sent    []Sent
+	onChain map[common.Hash]bool
 
 	result     paired
 	mentioned  []Sent
@@ -114,6 +134,7 @@ type request struct {
 }
 
 func (p *pairing) read(content io.Reader) error {
+	p.result.calls, p.result.attempts = make([]Instant, 0, p.session.ModelCalls), make([]attempt, 0, p.session.ModelCalls)
 	return jsonline.Lines(p.session.TranscriptPath, content, func(line jsonline.Line) {
 		if p.problem == "" {
 			if err := p.line(line); err != nil {
@@ -171,7 +192,10 @@ func (p *pairing) ask(call jsonline.Value, line int) {
 			args = value
 		}
 	})
-	r := request{tool: name.Text(), line: line}
+	r := request{tool: p.session.events[p.answered+len(p.unanswered)].tool, line: line}
+	if !is(name, r.tool) {
+		r.tool = name.Text()
+	}
 	if p.failing[r.tool] {
 		p.scratch = args.AppendCanonical(name.AppendCanonical(p.scratch[:0]))
 		sum := merkle.Sum(p.scratch)
@@ -216,12 +240,12 @@ func (p *pairing) answer(line []byte) error {
 	}
 	a := attempt{Mark: event.Mark, call: asked.call, transcriptLine: asked.line}
 	if event.outcome == failed {
-		if a.failure = (&failure{event.tool, event.text}); !event.hasError {
+		if a.failure = (&Failure{event.tool, event.text}); !event.hasError {
 			text, err := content(line)
 			if err != nil {
 				return err
 			}
-			a.failure.text = string(failureText(text.Bytes()))
+			a.failure.Text = string(failureText(text.Bytes()))
 		}
 	}
 	p.result.attempts = append(p.result.attempts, a)
@@ -230,7 +254,7 @@ func (p *pairing) answer(line []byte) error {
 
 // noteHashes adds the hashes that stand only in a result, and the quest that a call asked for.
 func (p *pairing) noteHashes(event *callEvent, asked request, line []byte) {
-	if isRead(event.tool) {
+	if p.onChain == nil || sendsNothing(event.tool) {
 		return
 	}
 	own, inResult := p.sent[event.sent:event.sent+event.nSent], hashesIn(line)
@@ -246,7 +270,9 @@ func (p *pairing) noteHashes(event *callEvent, asked request, line []byte) {
 			if len(own) == 0 && len(inResult) == 1 && event.status != StatusUnknown {
 				sent.Status, sent.Declared = event.status, true
 			}
-			p.mentioned = append(p.mentioned, sent)
+			if sent.Declared || p.onChain[tx] { // most such text is not a transaction's hash at all
+				p.mentioned = append(p.mentioned, sent)
+			}
 		}
 	}
 }
