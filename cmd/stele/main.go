@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -57,12 +58,17 @@ func run() int {
 	case said:
 		return int(code)
 	}
-	a.complain("error", err)
-	if !a.started {
+	if a.started {
+		a.complain("error", err)
+	} else {
+		a.say("error: %s", suggestionsInline.Replace(err.Error()))
 		a.say("hint: see `%s --help`", command.CommandPath())
 	}
 	return int(exitUsage)
 }
+
+// suggestionsInline puts the commands that cobra offers for a mistyped one on the error's own line.
+var suggestionsInline = strings.NewReplacer("\n\nDid you mean this?\n\t", "; did you mean ", "\n\t", " or ", "\n", "?")
 
 func (a *app) root() *cobra.Command {
 	cobra.EnableCommandSorting = false
@@ -107,7 +113,7 @@ func version() string {
 func takes(least, most int) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
 		if len(args) < least || len(args) > most {
-			return fmt.Errorf("the call is `stele %s`, and %d arguments were given", command.Use, len(args))
+			return fmt.Errorf("the call is `stele %s`, and it was given %s", command.Use, count(len(args), "argument"))
 		}
 		return nil
 	}

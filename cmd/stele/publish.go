@@ -31,7 +31,7 @@ of this study. It exits 3 until the last entry's receipt is complete.`,
 				Warnings []string `json:"warnings"`
 			}{args[1], p.Files, p.Bytes, messages(p.Owed), p.Warnings}
 			if err := show(a, out, func() {
-				a.out.Line("Wrote %s: the record, and %d sealed files of %d bytes.", out.Dataset, p.Files, p.Bytes)
+				a.out.Line("Wrote %s: the record, and %s of %d bytes.", out.Dataset, count(p.Files, "sealed file"), p.Bytes)
 			}); err != nil {
 				return err
 			}

@@ -23,6 +23,9 @@ If a data file is malformed it names the line, scores what it can, and exits 2.`
   stele score runs --manifest prereg.yaml`,
 		Args: takes(1, 1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
+			if manifest != "" && options.RecordDir != "" {
+				return errors.New("--manifest and --record both name the rules; give one of them")
+			}
 			if options.Progress = a.progress.report; manifest != "" {
 				if options.Manifest, err = prereg.LoadRules(manifest); err != nil {
 					return err
@@ -52,6 +55,5 @@ If a data file is malformed it names the line, scores what it can, and exits 2.`
 	flags.StringVar(&options.RecordDir, "record", "", "take the record from `DIR`, not from the dataset")
 	flags.StringVar(&explain, "explain", "", "show the rule, inputs, steps and lines behind the hypothesis or run `ID`")
 	flags.StringVar(&table, "csv", "", "also write a row for each run and day to `FILE`")
-	command.MarkFlagsMutuallyExclusive("manifest", "record")
 	return command
 }

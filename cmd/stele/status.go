@@ -112,7 +112,7 @@ func dataState(s *prereg.Status) string {
 	if s.Unsealed != nil && *s.Unsealed == 0 {
 		return state + ", and everything is sealed"
 	} else if s.Unsealed != nil {
-		state += fmt.Sprintf(", and %d files have unsealed lines", *s.Unsealed)
+		state += fmt.Sprintf(", with unsealed lines in %s", count(*s.Unsealed, "file"))
 	}
 	if left := s.SealBy.Sub(s.Now); s.SealBy.IsZero() {
 		return state

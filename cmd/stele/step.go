@@ -81,7 +81,7 @@ func subject(e *prereg.Entry) string {
 	case e.Kind.HasManifest():
 		return fmt.Sprintf("commit %s, manifest SHA-256 %s, ", e.Commit, e.ManifestSHA256)
 	case e.Kind.HasLeaves():
-		return fmt.Sprintf("%d files, root %s, ", len(e.Leaves), e.Root)
+		return fmt.Sprintf("%s, root %s, ", count(len(e.Leaves), "file"), e.Root)
 	}
 	return ""
 }
