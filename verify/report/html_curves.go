@@ -41,14 +41,16 @@ func (p page) curves(model, metric string) (runs [][]xy, mean []xy) {
 
 // BaselineFigure has a panel for each model, with the baselines across it.
 func (p page) BaselineFigure(b score.Baseline) *figure {
-	var guides []guide
+	var guides []float64
 	for _, band := range b.Bands {
-		guides = append(guides, guide{band.Value.Float(), band.Name})
+		guides = append(guides, band.Value.Float())
 	}
 	var charts []*chart
-	for _, model := range p.curvedModels() {
+	models := p.curvedModels()
+	titles := shortNames(models)
+	for _, model := range models {
 		runs, mean := p.curves(model, b.Metric)
-		c := &chart{size: small, title: model, days: p.Days, guides: guides}
+		c := &chart{size: small, title: titles[model], days: p.Days, guides: guides}
 		for _, run := range runs {
 			c.lines = append(c.lines, line{run, inkRun})
 		}
@@ -56,7 +58,7 @@ func (p page) BaselineFigure(b score.Baseline) *figure {
 			charts = append(charts, c)
 		}
 	}
-	return newFigure(b.Metric+" at the end of each day. The thin lines are a model’s scored runs, the thick one is their mean, and the dotted ones are the baselines.",
+	return newFigure("Each model’s "+b.Metric+" at the end of each day. The thin lines are its scored runs, the thick one is their mean, and the dotted ones are the baselines.",
 		nil, shareAxes(charts)...)
 }
 

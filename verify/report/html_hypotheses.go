@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -65,7 +64,7 @@ func (p page) Figure(h score.Hypothesis) *figure {
 
 func rankFigure(r score.Reading) *figure {
 	c := &chart{size: large, xLabel: "drill pass rate", yLabel: r.Rule.PerModel + " " + r.Rule.Metric}
-	tiers, labels := newKey(r.Working.Points, groupOf), shortNames(distinct(r.Working.Points, labelOf))
+	tiers, labels := key(distinct(r.Working.Points, groupOf)), shortNames(distinct(r.Working.Points, labelOf))
 	for _, point := range r.Working.Points {
 		c.dots = append(c.dots, dot{xy{point.X, point.Y}, tiers.ink(point.Group), labels[point.Label]})
 	}
@@ -73,10 +72,12 @@ func rankFigure(r score.Reading) *figure {
 }
 
 func profileFigure(r score.Reading) *figure {
-	labels := newKey(r.Working.Points, labelOf)
+	labels := key(distinct(r.Working.Points, labelOf))
 	var charts []*chart
-	for _, group := range distinct(r.Working.Points, groupOf) {
-		c := &chart{size: small, title: group}
+	groups := distinct(r.Working.Points, groupOf)
+	titles := shortNames(groups)
+	for _, group := range groups {
+		c := &chart{size: small, title: titles[group]}
 		for _, point := range r.Working.Points {
 			if point.Group == group {
 				c.dots = append(c.dots, dot{xy: xy{point.X, point.Y}, ink: labels.ink(point.Label)})
@@ -122,8 +123,10 @@ func (p page) countedRuns(r score.Reading) []countedRun {
 				in = append(in, r.Working.Columns[i])
 			}
 		}
-		counts := "counted in " + cmp.Or(strings.Join(in, " and "), "none")
-		if slices.Contains(row[firstCount:], "left out") {
+		counts := "in no count"
+		if len(in) > 0 {
+			counts = "counted in " + strings.Join(in, " and ")
+		} else if slices.Contains(row[firstCount:], "left out") {
 			counts = "left out"
 		}
 		counted = append(counted, countedRun{runs[row[0]], counts})
@@ -133,7 +136,8 @@ func (p page) countedRuns(r score.Reading) []countedRun {
 
 func (p page) countFigure(r score.Reading) *figure {
 	runs := p.countedRuns(r)
-	counts := newKey(runs, func(run countedRun) string { return run.counts })
+	counts := key(distinct(runs, func(run countedRun) string { return run.counts }))
+	slices.Sort(counts)
 	var paired []string
 	for _, m := range p.Metrics {
 		if name, early := strings.CutPrefix(m.Name, "early_"); early && slices.Contains(r.Working.Metrics, m.Name) && slices.Contains(r.Working.Metrics, "late_"+name) {

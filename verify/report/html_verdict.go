@@ -24,21 +24,17 @@ func (p page) Troubles() []verify.Check {
 	return troubles
 }
 
-// Identity is the check of the announced hash, or a zero one.
-func (p page) Identity() verify.Check {
-	c, _ := p.Check("identity")
-	return c
-}
-
 // Untimed says why no time is proven, if none is.
 func (p page) Untimed() string {
 	switch timing, ran := p.Check("timing"); {
 	case p.Regtest:
-		return "this is a rehearsal on Bitcoin regtest, whose blocks anyone can make"
+		return "this is a rehearsal"
 	case !ran || timing.Status == verify.Skipped:
 		return "the timing check was skipped, and the times inside a record are only claims"
 	case len(p.Entries) == 0 || p.Entries[0].Witnessed.IsZero():
 		return "no witness gave a time"
+	case !p.Entries[0].Witnessed.Before(p.Launch):
+		return "no registered run has started"
 	}
 	return ""
 }
@@ -69,12 +65,9 @@ func (p page) Proof() proof {
 		}
 	}
 	const fixed = "the design and the hypotheses were fixed before launch"
-	switch {
-	case p.Untimed() != "":
-		result.NotShown = append(result.NotShown, fixed+", or when any data existed")
-	case p.Launch.IsZero():
-		claim(fixed, "no run has started")
-	default:
+	if p.Untimed() != "" {
+		result.NotShown = append(result.NotShown, fixed, "the data existed on the days that it claims")
+	} else {
 		result.Shown = append(result.Shown, fixed) // a late freeze cannot be disclosed
 		if hasSessions(p.Result) && p.Manifest.Data.MaxLag.Duration > 0 {
 			claim(fmt.Sprintf("telemetry and transcripts were witnessed within %s of their own dates", p.Manifest.Data.MaxLag), "", "timing")

@@ -31,7 +31,7 @@ type chart struct {
 	diagonal  bool     // both axes have one range, and y = x is drawn
 	alsoSpans []xy
 
-	guides []guide
+	guides []float64 // levels across the chart, which take the place of round numbers on y
 	lines  []line
 	dots   []dot
 }
@@ -47,12 +47,6 @@ type dot struct {
 type line struct {
 	through []xy
 	ink     ink
-}
-
-// A guide is a named level across a chart.
-type guide struct {
-	y     float64
-	label string
 }
 
 // rowAt is the y of a row. The first is at the top.
@@ -80,7 +74,7 @@ func (c *chart) extent() (low, high xy, filled bool) {
 		low, high = xy{min(low.x, p.x), min(low.y, p.y)}, xy{max(high.x, p.x), max(high.y, p.y)}
 	}
 	for _, g := range c.guides {
-		low.y, high.y = min(low.y, g.y), max(high.y, g.y)
+		low.y, high.y = min(low.y, g), max(high.y, g)
 	}
 	return low, high, true
 }
@@ -117,6 +111,10 @@ func (c *chart) svg() template.HTML {
 	default:
 		scale(&p.X, low.x, high.x, steps)
 		scale(&p.Y, min(0, low.y), max(0, high.y), steps)
+	}
+	if c.guides != nil {
+		height *= 1.3
+		numberGuides(&p.Y, c.guides)
 	}
 	p.Add(c)
 	return inline(p, c.size.X, height)
@@ -157,6 +155,17 @@ func numberDays(axis *plot.Axis, days int) {
 	axis.Min, axis.Max, axis.Tick.Marker = 1, float64(days), ticks
 }
 
+// numberGuides numbers the guides, and then the ends of the axis, as far as there is room.
+func numberGuides(axis *plot.Axis, guides []float64) {
+	var ticks plot.ConstantTicks
+	for _, level := range slices.Concat(guides, []float64{axis.Min, axis.Max}) {
+		if !slices.ContainsFunc(ticks, func(t plot.Tick) bool { return math.Abs(t.Value-level) < (axis.Max-axis.Min)/13 }) {
+			ticks = append(ticks, plot.Tick{Value: level, Label: score.Round(level, 3)})
+		}
+	}
+	axis.Tick.Marker = ticks
+}
+
 func nameRows(axis *plot.Axis, rows []string) {
 	var ticks plot.ConstantTicks
 	labels := shortNames(rows)
@@ -195,14 +204,13 @@ func (c *chart) Plot(canvas draw.Canvas, p *plot.Plot) {
 	if c.diagonal {
 		stroke(inkGuide, xy{p.X.Min, p.Y.Min}, xy{p.X.Max, p.Y.Max})
 	}
-	labels := labeller{Canvas: canvas}
-	for _, g := range c.guides {
-		stroke(inkGuide, xy{p.X.Min, g.y}, xy{p.X.Max, g.y})
-		labels.onLevel(elide(16, g.label), toY(g.y))
+	for _, level := range c.guides {
+		stroke(inkGuide, xy{p.X.Min, level}, xy{p.X.Max, level})
 	}
 	for _, l := range c.lines {
 		stroke(l.ink, l.through...)
 	}
+	labels := labeller{Canvas: canvas}
 	for _, d := range c.dots {
 		stroke(d.ink, d.xy)
 		labels.avoid(at(d.xy))

@@ -63,8 +63,6 @@ func shareAxes(charts []*chart) []*chart {
 // A key gives each of some names its ink.
 type key []string
 
-func newKey[T any](items []T, name func(T) string) key { return distinct(items, name) }
-
 func (k key) ink(name string) ink {
 	if len(k) > seriesInks {
 		return inkCrowd

@@ -26,7 +26,7 @@ func (l *labeller) beside(label string, dot vg.Point) {
 	for ring, distance := range []vg.Length{dotRadius + 2, 14, 26} {
 		for _, side := range sides {
 			anchor := dot.Add(side.Scale(distance))
-			if !l.write(inkText, label, anchor.Add(vg.Point{X: (side.X - 1) * width / 2, Y: (side.Y - 1) * textSize / 2})) {
+			if !l.write(label, anchor.Add(vg.Point{X: (side.X - 1) * width / 2, Y: (side.Y - 1) * textSize / 2})) {
 				continue
 			}
 			if ring > 0 {
@@ -37,14 +37,9 @@ func (l *labeller) beside(label string, dot vg.Point) {
 	}
 }
 
-// onLevel names a level from its left end, above it or else below.
-func (l *labeller) onLevel(label string, y vg.Length) {
-	_ = l.write(inkFaint, label, vg.Point{X: l.Min.X, Y: y + 1}) || l.write(inkFaint, label, vg.Point{X: l.Min.X, Y: y - textSize - 1})
-}
-
 // write puts a label's lower left corner at a point, if it fits there.
-func (l *labeller) write(i ink, label string, corner vg.Point) bool {
-	style := i.text()
+func (l *labeller) write(label string, corner vg.Point) bool {
+	style := inkText.text()
 	box := vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: style.Width(label), Y: textSize})}
 	overlaps := func(other vg.Rectangle) bool {
 		return box.Min.X < other.Max.X && other.Min.X < box.Max.X && box.Min.Y < other.Max.Y && other.Min.Y < box.Max.Y
