@@ -118,7 +118,7 @@ func (d *decoder) mapping(node *yaml.Node, into reflect.Value, path string) {
 // keysOf lists the YAML keys of a struct, with those of the structs that it embeds.
 func keysOf(t reflect.Type) (keys []string, fields []reflect.StructField) {
 	for _, field := range reflect.VisibleFields(t) {
-		if key, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); key != "" {
+		if key, _, _ := strings.Cut(field.Tag.Get("key"), ","); key != "" {
 			keys, fields = append(keys, key), append(fields, field)
 		}
 	}
@@ -142,7 +142,7 @@ func (d *decoder) structure(node *yaml.Node, into reflect.Value, path, name stri
 		d.decode(p.value, into.FieldByIndex(fields[i].Index), keyPath, fields[i].Tag)
 	}
 	for i, key := range keys {
-		if strings.HasSuffix(fields[i].Tag.Get("yaml"), ",required") && !meant[key] {
+		if strings.HasSuffix(fields[i].Tag.Get("key"), ",required") && !meant[key] {
 			d.fail(node, "%s needs the key %q", name, key)
 		}
 	}

@@ -15,22 +15,22 @@ import (
 
 // A Manifest is one version of prereg.yaml. docs/manifest.md explains each field.
 type Manifest struct {
-	Stele        int               `yaml:"stele,required"`
-	Title        string            `yaml:"title"`
-	EvidenceTier string            `yaml:"evidence_tier"`
-	Questions    []string          `yaml:"questions"`
-	Disclosure   string            `yaml:"disclosure"`
-	Limitations  []string          `yaml:"limitations"`
-	SigningKey   string            `yaml:"signing_key"`
-	Attachments  map[string]string `yaml:"attachments"` // path to SHA-256, as typed
-	Anchor       *Anchor           `yaml:"anchor"`
-	Data         Data              `yaml:"data,required"`
-	Design       Design            `yaml:"design"`
-	Cohort       []Member          `yaml:"cohort,required"`
-	Forecast     *Forecast         `yaml:"forecast"`
-	Baselines    map[string]Bands  `yaml:"baselines"` // by metric
-	Mistakes     Mistakes          `yaml:"mistakes"`
-	Hypotheses   []Hypothesis      `yaml:"hypotheses"`
+	Stele        int               `key:"stele,required"`
+	Title        string            `key:"title"`
+	EvidenceTier string            `key:"evidence_tier"`
+	Questions    []string          `key:"questions"`
+	Disclosure   string            `key:"disclosure"`
+	Limitations  []string          `key:"limitations"`
+	SigningKey   string            `key:"signing_key"`
+	Attachments  map[string]string `key:"attachments"` // path to SHA-256, as typed
+	Anchor       *Anchor           `key:"anchor"`
+	Data         Data              `key:"data,required"`
+	Design       Design            `key:"design"`
+	Cohort       []Member          `key:"cohort,required"`
+	Forecast     *Forecast         `key:"forecast"`
+	Baselines    map[string]Bands  `key:"baselines"` // by metric
+	Mistakes     Mistakes          `key:"mistakes"`
+	Hypotheses   []Hypothesis      `key:"hypotheses"`
 
 	file     string
 	raw      []byte
@@ -40,8 +40,8 @@ type Manifest struct {
 
 // Anchor names the chain and the address that witness the record.
 type Anchor struct {
-	ChainID uint64 `yaml:"chain_id,required"`
-	Address string `yaml:"address,required"` // as typed; see Account
+	ChainID uint64 `key:"chain_id,required"`
+	Address string `key:"address,required"` // as typed; see Account
 }
 
 // Account returns the address as a value.
@@ -58,46 +58,46 @@ const (
 
 // Data says which files are sealed and published.
 type Data struct {
-	Layout  Layout    `yaml:"layout,required" oneof:"kamibench table"`
-	Streams []Pattern `yaml:"streams"`
-	AtClose []Pattern `yaml:"at_close"`
-	MaxLag  Duration  `yaml:"max_lag"`
-	Table   string    `yaml:"table"`
-	Metrics []string  `yaml:"metrics"`
+	Layout  Layout    `key:"layout,required" oneof:"kamibench table"`
+	Streams []Pattern `key:"streams"`
+	AtClose []Pattern `key:"at_close"`
+	MaxLag  Duration  `key:"max_lag"`
+	Table   string    `key:"table"`
+	Metrics []string  `key:"metrics"`
 }
 
 // Design is the protocol that runs keep to. A zero field is not checked.
 type Design struct {
-	Launch               time.Time         `yaml:"launch"`
-	Days                 int               `yaml:"days"`
-	Objective            string            `yaml:"objective"`
-	Profile              string            `yaml:"profile"`
-	SeedETH              *decimal.Decimal  `yaml:"seed_eth"`
-	Pins                 map[string]string `yaml:"pins"` // name to the start of a revision
-	ToolsHash            string            `yaml:"tools_hash"`
-	Session              SessionLimits     `yaml:"session"`
-	ReplaceAfterDowntime Duration          `yaml:"replace_after_downtime"`
+	Launch               time.Time         `key:"launch"`
+	Days                 int               `key:"days"`
+	Objective            string            `key:"objective"`
+	Profile              string            `key:"profile"`
+	SeedETH              *decimal.Decimal  `key:"seed_eth"`
+	Pins                 map[string]string `key:"pins"` // name to the start of a revision
+	ToolsHash            string            `key:"tools_hash"`
+	Session              SessionLimits     `key:"session"`
+	ReplaceAfterDowntime Duration          `key:"replace_after_downtime"`
 }
 
 // SessionLimits are the caps on one session.
 type SessionLimits struct {
-	MaxTokens    int      `yaml:"max_tokens"`
-	MaxToolCalls int      `yaml:"max_tool_calls"`
-	MinWake      Duration `yaml:"min_wake"`
-	MaxWake      Duration `yaml:"max_wake"`
+	MaxTokens    int      `key:"max_tokens"`
+	MaxToolCalls int      `key:"max_tool_calls"`
+	MinWake      Duration `key:"min_wake"`
+	MaxWake      Duration `key:"max_wake"`
 }
 
 // A Member is one model of the cohort.
 type Member struct {
-	Model     string           `yaml:"model,required"`
-	Tier      string           `yaml:"tier"`
-	Runs      int              `yaml:"runs,required"`
-	BudgetUSD *decimal.Decimal `yaml:"budget_usd"`
+	Model     string           `key:"model,required"`
+	Tier      string           `key:"tier"`
+	Runs      int              `key:"runs,required"`
+	BudgetUSD *decimal.Decimal `key:"budget_usd"`
 }
 
 // Forecast names the attachment that holds the drill results.
 type Forecast struct {
-	Drills string `yaml:"drills,required"`
+	Drills string `key:"drills,required"`
 }
 
 // Bands are the reference values of one metric, by name.
@@ -105,50 +105,50 @@ type Bands map[string]decimal.Decimal
 
 // Mistakes says which failed calls count, when, and in which class.
 type Mistakes struct {
-	Ignore    *Regexp `yaml:"ignore"`
-	EarlyDays []int   `yaml:"early_days"` // first and last
-	LateDays  []int   `yaml:"late_days"`
-	Classes   []Class `yaml:"classes"`
+	Ignore    *Regexp `key:"ignore"`
+	EarlyDays []int   `key:"early_days"` // first and last
+	LateDays  []int   `key:"late_days"`
+	Classes   []Class `key:"classes"`
 }
 
 // A Class takes the mistakes that meet all of its conditions.
 type Class struct {
-	Name   string  `yaml:"name,required"`
-	Repeat *bool   `yaml:"repeat"`
-	Tool   *Regexp `yaml:"tool"`
-	Text   *Regexp `yaml:"text"`
+	Name   string  `key:"name,required"`
+	Repeat *bool   `key:"repeat"`
+	Tool   *Regexp `key:"tool"`
+	Text   *Regexp `key:"text"`
 }
 
 // A Hypothesis is a claim with the rule that decides it.
 type Hypothesis struct {
-	ID       string `yaml:"id,required"`
-	Title    string `yaml:"title"`
-	Claim    string `yaml:"claim"`
-	Rule     `yaml:",inline"`
-	Readings []Reading `yaml:"readings"`
+	ID    string `key:"id,required"`
+	Title string `key:"title"`
+	Claim string `key:"claim"`
+	Rule
+	Readings []Reading `key:"readings"`
 }
 
 // A Reading is its hypothesis with the fields that it lists replaced.
 type Reading struct {
-	ID   string `yaml:"id,required"`
-	Rule `yaml:",inline"`
+	ID string `key:"id,required"`
+	Rule
 }
 
 // A Rule names a test, its settings, and the condition on its statistics.
 type Rule struct {
-	Test       string            `yaml:"test" oneof:"rank_correlation profile_correlation group_difference count_runs spread"`
-	Metric     string            `yaml:"metric"`
-	PerModel   string            `yaml:"per_model" oneof:"mean median"`
-	Confidence *decimal.Decimal  `yaml:"confidence"`
-	Across     string            `yaml:"across" oneof:"classes models"`
-	A          string            `yaml:"a"`
-	B          string            `yaml:"b"`
-	Unit       string            `yaml:"unit" oneof:"run model"`
-	Among      string            `yaml:"among"`
-	Counts     map[string]string `yaml:"counts"` // name to CEL expression
-	Tier       string            `yaml:"tier"`
-	Within     string            `yaml:"within" oneof:"median max min"`
-	HoldsIf    string            `yaml:"holds_if"`
+	Test       string            `key:"test" oneof:"rank_correlation profile_correlation group_difference count_runs spread"`
+	Metric     string            `key:"metric"`
+	PerModel   string            `key:"per_model" oneof:"mean median"`
+	Confidence *decimal.Decimal  `key:"confidence"`
+	Across     string            `key:"across" oneof:"classes models"`
+	A          string            `key:"a"`
+	B          string            `key:"b"`
+	Unit       string            `key:"unit" oneof:"run model"`
+	Among      string            `key:"among"`
+	Counts     map[string]string `key:"counts"` // name to CEL expression
+	Tier       string            `key:"tier"`
+	Within     string            `key:"within" oneof:"median max min"`
+	HoldsIf    string            `key:"holds_if"`
 }
 
 // Text returns the manifest as UTF-8, however it was saved.

@@ -181,7 +181,7 @@ func (r *reconciliation) transaction(t *trace, call *season.Sent) {
 	}
 	// Moving a row across the season's edge adds or drops a quest as surely as inventing one.
 	for _, quest := range t.quests {
-		if quest.At.Sub(call.At).Abs() > time.Hour && r.run.Counts(quest.At) != r.run.Counts(call.At) {
+		if r.run.Scored && quest.At.Sub(call.At).Abs() > time.Hour && r.run.Counts(quest.At) != r.run.Counts(call.At) {
 			r.discrepancy("quests", quest.File, quest.Line, "the row is dated %s, but its call at %s:%d was confirmed at %s, and only one of the two counts", quest.At, telemetry, call.Line, call.At)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -26,6 +27,7 @@ import (
 
 	"github.com/go-git/go-git/v5"
 
+	"github.com/stele-tools/stele/anchor"
 	"github.com/stele-tools/stele/internal/chaindouble"
 	"github.com/stele-tools/stele/internal/demo/synthetic"
 	"github.com/stele-tools/stele/internal/otsdouble"
@@ -35,6 +37,8 @@ import (
 	"github.com/stele-tools/stele/templates"
 	"github.com/stele-tools/stele/verify"
 )
+
+const password = "correct horse"
 
 // Day is a day of the season.
 const Day = 24 * time.Hour
@@ -127,17 +131,24 @@ func NewSized(t testing.TB, size synthetic.Options, edits ...Edit) *Study {
 
 // started is one study after init, which all share: making and opening keys is slow by design.
 var started struct {
-	once  sync.Once
-	keys  *prereg.Keyring
-	files fstest.MapFS
+	once     sync.Once
+	keys     *prereg.Keyring
+	files    fstest.MapFS
+	keyFiles fstest.MapFS
+	keystore []byte
 }
 
 func start(t testing.TB) {
-	started.keys, started.files = prereg.NewKeyring(t.TempDir(), func() ([]byte, error) { return []byte("password"), nil }), fstest.MapFS{}
+	started.keys, started.files = prereg.NewKeyring(t.TempDir(), func() ([]byte, error) { return []byte(password), nil }), fstest.MapFS{}
 	s := newStudy(t, started.keys)
 	template, _ := templates.Open("palaestra-s1")
-	_, err := s.Project.Init(template)
+	setup, err := s.Project.Init(template)
 	s.Must(err)
+	started.keyFiles = fstest.MapFS{}
+	for _, name := range setup.KeyFiles {
+		started.keyFiles["keys/"+filepath.Base(name)] = &fstest.MapFile{Data: []byte(s.Read(name))}
+	}
+	started.keystore = []byte(s.Read(setup.KeyFiles[1]))
 	for _, name := range []string{prereg.ManifestFile, "signing.pub", "forecast/drills.csv"} {
 		started.files[name] = &fstest.MapFile{Data: []byte(s.Read(filepath.Join(s.Project.Dir, name)))}
 	}
@@ -187,6 +198,17 @@ func (s stampTransport) RoundTrip(request *http.Request) (*http.Response, error)
 func (s *Study) fund() {
 	if chain := s.Manifest().Anchor; chain != nil {
 		s.Node.Fund(chain.Account(), big.NewInt(1e16))
+	}
+}
+
+// Env returns the variables with which the stele command has this study's keys, witnesses and time.
+func (s *Study) Env() []string {
+	home, server := s.T.TempDir(), httptest.NewServer(s.Bitcoin)
+	s.T.Cleanup(server.Close)
+	s.Must(os.CopyFS(home, started.keyFiles))
+	return []string{
+		"STELE_HOME=" + home, "STELE_PASSWORD=" + password, "STELE_RPC=" + s.Project.Witnesses.RPC, "STELE_CALENDARS=" + server.URL,
+		"STELE_BITCOIN=" + server.URL + "/esplora", "STELE_BITCOIN_NETWORK=regtest", "SOURCE_DATE_EPOCH=" + strconv.FormatInt(s.now.Load(), 10),
 	}
 }
 
@@ -300,6 +322,21 @@ func (s *Study) Note(note prereg.Note) {
 	s.T.Helper()
 	s.Took(s.Project.Note(context.Background(), note))
 }
+
+// SendStray spends the address's next nonce on something that is not an entry.
+func (s *Study) SendStray(calldata string) anchor.Transaction {
+	s.T.Helper()
+	chain := s.Manifest().Anchor
+	client, err := s.Project.Witnesses.Chain(context.Background(), chain.ChainID)
+	s.Must(err)
+	tx, err := client.Send(context.Background(), anchor.Order{
+		Address: chain.Account(), Message: []byte(calldata), Key: chainKey, Save: func(anchor.Journal) error { return nil },
+	})
+	s.Must(err)
+	return tx
+}
+
+var chainKey = sync.OnceValues(func() (*anchor.Key, error) { return anchor.OpenKey(started.keystore, []byte(password)) })
 
 // Close writes the rest of the season, calls each of before, and closes on the ninth day.
 func (s *Study) Close(before ...func()) {
