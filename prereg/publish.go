@@ -87,8 +87,8 @@ func (p *Project) Publish(ctx context.Context, dataDir, out string) (_ *Publicat
 	}
 	w.Owed = r.Owed()
 	if last := r.Last(); last.Receipt != nil && !last.Receipt.Complete() {
-		w.Owed = append(w.Owed, refuse("the receipt of %s has not reached a Bitcoin block", last.Name()).
-			WithHint("that takes up to a day; then run `stele sync`, and publish again"))
+		w.Owed = append(w.Owed, refuse("the receipt of %s is still pending", last.Name()).
+			WithHint("`stele sync` completes it once Bitcoin has the entry, which takes up to a day; then publish again"))
 	}
 	if !r.Closed() {
 		w.Warnings = append(w.Warnings, "the season is not closed, so the verdict will be incomplete at best")

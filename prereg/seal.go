@@ -31,7 +31,9 @@ func (p *Project) unsealed(ctx context.Context, step *Step, dataDir string) ([]m
 	if err != nil {
 		return nil, err
 	}
-	if len(sightings) == 0 {
+	if len(step.Record.Frozen().Data.Streams) == 0 {
+		step.warn("the manifest has no data.streams, so there is nothing to seal before `stele close`")
+	} else if len(sightings) == 0 {
 		step.warn("no file in %s matches data.streams", dataDir)
 	}
 	var leaves []merkle.Leaf

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
+	"github.com/shopspring/decimal"
 
 	"github.com/stele-tools/stele/anchor"
 	"github.com/stele-tools/stele/merkle"
@@ -148,10 +149,15 @@ func (p *Project) gas(ctx context.Context, step *Step, m *Manifest) (*Gas, error
 		}
 	}
 	gas.Entries += unanchored
-	gas.NeededWei = new(big.Int).Mul(quote.Fee, big.NewInt(int64(gas.Entries)))
+	gas.NeededWei = roundUp(new(big.Int).Mul(quote.Fee, big.NewInt(int64(gas.Entries))))
 	gas.Enough = gas.BalanceWei.Cmp(gas.NeededWei) >= 0
 	if nonce, err := client.Nonce(ctx, address); err == nil && unanchored == 0 {
 		step.warnOfStrays(0, nonce)
 	}
 	return gas, nil
+}
+
+// roundUp keeps two digits of an estimate.
+func roundUp(wei *big.Int) *big.Int {
+	return decimal.NewFromBigInt(wei, 0).RoundCeil(int32(2 - len(wei.String()))).BigInt()
 }

@@ -19,7 +19,7 @@ func checkChain(a *audit, f *findings) string {
 	for _, run := range a.season.Runs {
 		total += int64(len(run.Actions) + len(run.Transactions))
 		if !run.ExtractsIntact() {
-			f.unknown(run.Name, "has extracts that could not be read").withCause("unread").Run = run.Name
+			f.unknown(run.Name, "has an extract that "+unusable).withCause("unread").Run = run.Name
 		}
 	}
 	if total == 0 {

@@ -3,7 +3,6 @@ package verify
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/stele-tools/stele/prereg"
 	"github.com/stele-tools/stele/verify/season"
@@ -30,7 +29,7 @@ func checkCohort(a *audit, f *findings) string {
 		f.fault(fault)
 	}
 	for _, path := range a.season.Unlisted {
-		f.unknown(path, "could not be read, so the runs cannot be counted").withCause("unlisted")
+		f.unknown(path, unusable+", so the runs cannot be counted").withCause("unlisted")
 	}
 	scored := map[string][]string{}
 	for _, run := range a.measured.Runs {
@@ -56,7 +55,7 @@ func checkCohort(a *audit, f *findings) string {
 		}
 		listed := ""
 		if len(names) > 0 {
-			listed = " (" + strings.Join(names[:min(len(names), 20)], ", ") + andMore(len(names)-20) + ")"
+			listed = " (" + fewOf(names, 20) + ")"
 		}
 		finding := f.fail("", "%s has %s%s, but the registration has %d", member.Model, plural(len(names), "run"), listed, member.Runs)
 		if len(names) < member.Runs && (!a.record.Closed() || len(a.record.Faults) > 0) {

@@ -67,7 +67,7 @@ func (c *conformance) unshown(rule string, at season.Mark, format string, args .
 func (c *conformance) checkAll() (sessions int) {
 	for _, c.run = range c.season.Runs {
 		if !c.run.Intact() {
-			c.unshown("telemetry", season.Mark{}, "it could not be read")
+			c.unknown(c.run.Telemetry, unusable).withCause("unusable").Run = c.run.Name
 			continue
 		}
 		c.pins()
@@ -197,7 +197,7 @@ func (c *conformance) transcript(s *season.Session) {
 	case season.Misaligned:
 		finding = c.breach("transcripts", season.Mark{}, "it does not line up with session %d: %s", s.Number, s.Problem)
 	case season.Withheld:
-		finding = c.unknown("", "transcripts: it could not be read").inRun(c.run.Name, 0).withCause("withheld")
+		finding = c.unknown("", unusable).inRun(c.run.Name, 0).withCause("withheld")
 	default:
 		return
 	}

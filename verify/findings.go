@@ -10,6 +10,9 @@ import (
 	"github.com/stele-tools/stele/prereg"
 )
 
+// unusable is said of a file whose fault another check, or another finding, names.
+const unusable = "is missing, altered or unreadable"
+
 // findings gathers what one check finds.
 type findings struct {
 	list    []*Finding
@@ -62,9 +65,9 @@ func (f *Finding) withCause(cause string) *Finding {
 	return f
 }
 
-// inRun ties a finding to a line of a run, and lets a note on either disclose it.
+// inRun ties a finding to a line of a run. If it is a failure, a note on the run or the file can disclose it.
 func (f *Finding) inRun(run string, line int) *Finding {
-	f.Run, f.Line, f.excusable = run, line, true
+	f.Run, f.Line, f.excusable = run, line, f.Status == Fail
 	return f
 }
 
@@ -72,14 +75,15 @@ func (f *Finding) inRun(run string, line int) *Finding {
 func NoteChecks() []string { return []string{"cohort", "conformance", "reconcile", "timing"} }
 
 // disclose applies the notes that name both this check and a finding's run or file.
-// What is unknown stays unknown: no statement supplies missing data.
+// No statement supplies missing data, so what is unknown stays so, unless it is
+// at worst a failure that the note would disclose.
 func (f *findings) disclose(id string, record *prereg.Record) {
 	for _, note := range record.OfKind(prereg.KindNote) {
 		if note.Check != id {
 			continue
 		}
 		for _, finding := range f.list {
-			if finding.excusable && finding.Status == Fail && (slices.Contains(note.Runs, finding.Run) || slices.Contains(note.Files, finding.Path)) {
+			if finding.excusable && finding.Status != Disclosed && (slices.Contains(note.Runs, finding.Run) || slices.Contains(note.Files, finding.Path)) {
 				finding.Status, finding.DisclosedBy, finding.Hint = Disclosed, quoteNote(note), ""
 			}
 		}
@@ -148,6 +152,14 @@ func plural(n int, noun string) string {
 		return fmt.Sprintf("%d %sies", n, stem)
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// fewOf lists at most so many names.
+func fewOf(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }
 
 func when(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }

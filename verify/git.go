@@ -2,7 +2,6 @@ package verify
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/stele-tools/stele/prereg"
 )
@@ -32,12 +31,12 @@ func checkGit(a *audit, f *findings) string {
 		f.unknown("", "%v", a.repo.unreadable)
 		return ""
 	}
-	commits := 0
+	compared := false
 	for _, e := range a.record.Entries {
 		if e.Manifest == nil {
 			continue
 		}
-		commits++
+		compared = true
 		for _, fault := range prereg.Errors(a.repo.Compare(e.Commit, e.ManifestPath, e.Manifest)) {
 			finding := f.fault(fault)
 			if finding.Entry = e.Name(); errors.Is(fault, prereg.ErrNoCommit) {
@@ -45,8 +44,8 @@ func checkGit(a *audit, f *findings) string {
 			}
 		}
 	}
-	if commits == 0 {
+	if !compared {
 		f.unknown("", "there is no sound manifest to compare")
 	}
-	return fmt.Sprintf("the registered bytes are in the %s named", plural(commits, "commit"))
+	return "each named commit holds the registered bytes"
 }

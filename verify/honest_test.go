@@ -117,6 +117,8 @@ func TestLateDataCanBeDisclosed(t *testing.T) {
 	s.Note(prereg.Note{Text: "For this one too.", Check: "timing", Runs: runs[:1]})
 	s.Publish()
 	expect(t, s.Verify(), verify.Qualified, statuses{"timing": verify.Disclosed})
+	s.Node.Prune()
+	expect(t, s.Verify(), verify.Qualified, statuses{"timing": verify.Disclosed})
 }
 
 func TestBudgetsRaisedOnDayOne(t *testing.T) {

@@ -3,7 +3,6 @@ package verify
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/stele-tools/stele/internal/disk"
 	"github.com/stele-tools/stele/prereg"
@@ -33,8 +32,8 @@ func checkInventory(a *audit, f *findings) string {
 			f.unknown(gap.Run, "%s", gap).withCause(string(gap.Pattern)).withHint("the files are withheld, or late: the maintainers' `stele supplement` adds them").Run = gap.Run
 		}
 	}
-	if n := len(listing.Clutter); n > 0 {
-		f.remark("ignored as clutter: %s", strings.Join(listing.Clutter[:min(n, 5)], ", ")+andMore(n-5))
+	if len(listing.Clutter) > 0 {
+		f.remark("ignored, and never read as data: %s", fewOf(listing.Clutter, 5))
 	}
 
 	if errors.Is(a.inventory.err, disk.ErrMissing) && a.RecordDir != "" {
@@ -47,13 +46,6 @@ func checkInventory(a *audit, f *findings) string {
 		}
 	}
 	return fmt.Sprintf("no unsealed file matches the data patterns, and %s is true", prereg.InventoryFile)
-}
-
-func andMore(n int) string {
-	if n <= 0 {
-		return ""
-	}
-	return fmt.Sprintf(" and %d more", n)
 }
 
 // checkListed compares the files with MANIFEST.json, and returns those that it lists.

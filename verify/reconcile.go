@@ -23,7 +23,7 @@ func checkReconcile(a *audit, f *findings) string {
 			f.fault(fault).inRun(data.Name, fault.Line).withCause(data.Name + " malformed")
 		}
 		if !data.Intact() {
-			f.unknown(data.Telemetry, "could not be read").withCause("unread").Run = data.Name
+			f.unknown(data.Telemetry, unusable).withCause("unread").Run = data.Name
 			continue
 		}
 		if r.costs(); data.NeedsActions {

@@ -120,6 +120,6 @@ func (r *Result) conclude(regtest bool) {
 		r.Summary = fmt.Sprintf("all %d checks passed", len(r.Checks))
 	}
 	if r.Regtest = regtest; regtest {
-		r.Summary += " (on Bitcoin regtest, whose blocks prove no time)"
+		r.Summary += "; on Bitcoin regtest, whose blocks prove no time"
 	}
 }

@@ -48,7 +48,7 @@ func scoreSeason(record *prereg.Record, m *prereg.Manifest, rules *score.Rules, 
 	switch {
 	case rules == nil:
 	case len(s.Unlisted) > 0:
-		scores.Hypotheses = rules.Undecided(fmt.Sprintf("%s%s could not be read", s.Unlisted[0], andMore(len(s.Unlisted)-1)))
+		scores.Hypotheses = rules.Undecided(fewOf(s.Unlisted, 1) + " cannot be used")
 	default:
 		runs := measured.Scored()
 		scores.Hypotheses, scores.Ranking, scores.Baselines = rules.Score(runs, m.Hash()), rules.Ranking(runs), rules.Baselines(runs)

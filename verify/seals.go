@@ -37,7 +37,7 @@ func checkSeals(a *audit, f *findings) string {
 	for _, path := range a.files.seals.Paths() {
 		a.checkFile(f, a.files.files[path], a.currentSeals(path), closing)
 	}
-	return fmt.Sprintf("%s match at all %d sealed lengths, under %s", plural(len(a.files.seals), "file"), leaves, plural(roots, "root"))
+	return fmt.Sprintf("the data is as sealed: %s, %s, %s", plural(len(a.files.seals), "file"), plural(leaves, "sealed length"), plural(roots, "root"))
 }
 
 func checkSupplement(f *findings, e *prereg.Entry, before *prereg.Record) {

@@ -44,5 +44,5 @@ func checkUnrecordedInventory(a *audit, f *findings) string {
 			f.fail(path, "is among the data, but %s does not list it", prereg.InventoryFile).withCause("unlisted")
 		}
 	}
-	return fmt.Sprintf("%s match %s", plural(len(listed), "file"), prereg.InventoryFile)
+	return fmt.Sprintf("%s is true of %s", prereg.InventoryFile, plural(len(listed), "file"))
 }

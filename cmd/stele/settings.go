@@ -78,18 +78,18 @@ func (a *app) start() (err error) {
 	w := &a.witnesses
 	w.RPC, w.Stamps.Esplora = setting(a.rpc, "STELE_RPC"), setting(a.bitcoin, "STELE_BITCOIN")
 	w.Stamps.Calendars = strings.FieldsFunc(setting(a.calendars, "STELE_CALENDARS"), func(r rune) bool { return r == ',' || r == ' ' })
-	faults := []error{checkURL("STELE_RPC", w.RPC), checkURL("STELE_BITCOIN", w.Stamps.Esplora)}
+	faults := []error{checkURL("--rpc or STELE_RPC", w.RPC), checkURL("--bitcoin or STELE_BITCOIN", w.Stamps.Esplora)}
 	for _, calendar := range w.Stamps.Calendars {
-		faults = append(faults, checkURL("STELE_CALENDARS", calendar))
+		faults = append(faults, checkURL("each of --calendars or STELE_CALENDARS", calendar))
 	}
 	w.Stamps.Network = ots.Network(strings.ToLower(cmp.Or(setting(a.network, "STELE_BITCOIN_NETWORK"), string(ots.Mainnet))))
 	if w.Stamps.Network != ots.Mainnet && w.Stamps.Network != ots.Regtest {
-		faults = append(faults, fmt.Errorf("STELE_BITCOIN_NETWORK is %q, and must be mainnet or regtest", w.Stamps.Network))
+		faults = append(faults, fmt.Errorf("--bitcoin-network or STELE_BITCOIN_NETWORK is %q, and must be mainnet or regtest", w.Stamps.Network))
 	}
 	if typed := setting(a.maxFee, "STELE_MAX_FEE"); typed != "" {
 		ether, err := strconv.ParseFloat(typed, 64)
 		if err != nil || !(ether > 0 && ether < 1e9) {
-			return fmt.Errorf("STELE_MAX_FEE is %q, and must be an amount of ETH such as 0.002", typed)
+			return fmt.Errorf("--max-fee or STELE_MAX_FEE is %q, and must be an amount of ETH such as 0.002", typed)
 		}
 		w.MaxFee = decimal.NewFromFloat(ether).Mul(decimal.NewFromInt(params.Ether)).BigInt()
 	}
@@ -97,9 +97,9 @@ func (a *app) start() (err error) {
 }
 
 // checkURL does not repeat the value, which may hold an API key.
-func checkURL(variable, value string) error {
+func checkURL(name, value string) error {
 	if u, err := url.Parse(value); value != "" && (err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "") {
-		return fmt.Errorf("%s must be a URL that starts with https:// or http://", variable)
+		return fmt.Errorf("%s must be a URL that starts with https:// or http://", name)
 	}
 	return nil
 }

@@ -93,7 +93,7 @@ func (x *Explanation) explainHypothesis(h score.Hypothesis) {
 // Explanation writes an explanation.
 func (t *Terminal) Explanation(x *Explanation) {
 	r := x.result
-	t.write(fmt.Sprintf("%s: %s", t.word(string(r.Verdict), 0), Clean(r.Summary)))
+	t.verdict(r)
 	t.Line("manifest SHA-256 %s, evidence tier: %s", r.ManifestSHA256, tierOf(r.EvidenceTier))
 	if hasSessions(r) {
 		t.Line("launch %s; what counts lies in the %d days from then, and not after its run's end", r.Launch.Format(time.RFC3339Nano), r.Days)

@@ -115,21 +115,14 @@ func (p page) countedRuns(r score.Reading) []countedRun {
 		runs[run.Name] = run.Run
 	}
 	var counted []countedRun
-	firstCount := 1 + len(r.Working.Metrics)
-	for _, row := range r.Working.Rows {
-		var in []string
-		for i := firstCount; i < len(row); i++ {
-			if row[i] == "yes" {
-				in = append(in, r.Working.Columns[i])
-			}
-		}
+	for _, c := range r.Working.Counted {
 		counts := "in no count"
-		if len(in) > 0 {
-			counts = "counted in " + strings.Join(in, " and ")
-		} else if slices.Contains(row[firstCount:], "left out") {
+		if len(c.In) > 0 {
+			counts = "counted in " + strings.Join(c.In, " and ")
+		} else if c.LeftOut {
 			counts = "left out"
 		}
-		counted = append(counted, countedRun{runs[row[0]], counts})
+		counted = append(counted, countedRun{runs[c.Run], counts})
 	}
 	return counted
 }

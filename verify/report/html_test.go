@@ -330,6 +330,7 @@ func pageOfTable(names []string, value func(run int) float64) *verify.Result {
 		run := score.Run{Name: fmt.Sprint("run-", i), Model: names[i/2], Metrics: map[string]score.Number{"score": score.Exact(new(big.Rat).SetFloat64(value(i)))}}
 		r.Runs = append(r.Runs, &season.Measured{Run: run, Scored: true})
 		working.Rows = append(working.Rows, []string{run.Name, run.Metrics["score"].String(), "yes"})
+		working.Counted = append(working.Counted, score.Counted{Run: run.Name, In: []string{"good"}})
 		working.Points = append(working.Points, score.Point{Label: run.Model, Group: run.Model, X: value(i), Y: value(i)})
 	}
 	for _, test := range []string{"rank_correlation", "profile_correlation", "group_difference", "spread", "count_runs"} {

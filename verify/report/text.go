@@ -3,12 +3,14 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/fatih/color"
 
+	"github.com/stele-tools/stele/prereg"
 	"github.com/stele-tools/stele/verify"
 	"github.com/stele-tools/stele/verify/score"
 )
@@ -19,7 +21,7 @@ func Time(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
 // Result writes the verdict, a line for each check and a line for each
 // hypothesis. Scores alone come with the runs and what else is described.
 func (t *Terminal) Result(r *verify.Result) {
-	t.write(fmt.Sprintf("%s: %s", t.paint(string(r.Verdict), append(colours[string(r.Verdict)], color.Bold)...), Clean(r.Summary)))
+	t.verdict(r)
 	if r.Title != "" {
 		t.Line("%s", r.Title)
 	}
@@ -39,12 +41,28 @@ func (t *Terminal) Result(r *verify.Result) {
 		t.Line("  not asked  %s", unchecked)
 	}
 	t.Hypotheses(r.Hypotheses, r.EvidenceTier)
+	t.notes(r.Entries)
 	if r.Verdict == verify.Unverified {
 		t.runs(r)
 		t.described(r)
 	} else if len(r.Runs) > 0 {
 		t.write("")
 		t.Line("%s", runsInBrief(r))
+	}
+}
+
+func (t *Terminal) verdict(r *verify.Result) {
+	t.write(fmt.Sprintf("%s (%s)", t.paint(string(r.Verdict), append(colours[string(r.Verdict)], color.Bold)...), Clean(r.Summary)))
+}
+
+// notes shows every note, since one that discloses no finding stands nowhere else.
+func (t *Terminal) notes(entries []verify.Entry) {
+	notes := slices.DeleteFunc(slices.Clone(entries), func(e verify.Entry) bool { return e.Kind != prereg.KindNote })
+	if len(notes) > 0 {
+		t.Heading("The maintainers' notes")
+	}
+	for _, note := range notes {
+		t.Line("  %s  %.500s", note.Name(), note.Text)
 	}
 }
 

@@ -44,26 +44,26 @@ func countRuns(t *trial) error {
 			row = append(row, run.Metrics[metric].String())
 			values[metric] = celValue(run.Metrics[metric].Float(), t.Rules.metrics[metric])
 		}
-		if t.among != nil {
-			if included, err := t.among.eval(values); err != nil {
-				return fmt.Errorf("for %s, %w", run.Name, err)
-			} else if !included {
-				t.row(append(row, slices.Repeat([]string{"left out"}, len(names))...)...)
-				continue
-			}
+		counted, err := t.count(run.Name, values)
+		if err != nil {
+			return fmt.Errorf("for %s, %w", run.Name, err)
 		}
-		n++
-		for i, condition := range t.counts {
-			satisfied, err := condition.eval(values)
-			if err != nil {
-				return fmt.Errorf("for %s, %w", run.Name, err)
-			}
-			if row = append(row, "no"); satisfied {
-				row[len(row)-1] = "yes"
+		if !counted.LeftOut {
+			n++
+		}
+		for i, name := range names {
+			switch {
+			case counted.LeftOut:
+				row = append(row, "left out")
+			case slices.Contains(counted.In, name):
+				row = append(row, "yes")
 				totals[i]++
+			default:
+				row = append(row, "no")
 			}
 		}
 		t.row(row...)
+		t.Counted = append(t.Counted, counted)
 	}
 	if t.among != nil {
 		t.step("n is the number of runs with `%s`: %d of %d.", t.Among, n, len(t.runs))
@@ -77,6 +77,23 @@ func countRuns(t *trial) error {
 		t.Points = append(t.Points, Point{Label: name, X: float64(n), Y: float64(totals[i])})
 	}
 	return nil
+}
+
+func (r *rule) count(run string, values variables) (Counted, error) {
+	counted := Counted{Run: run}
+	if r.among != nil {
+		if included, err := r.among.eval(values); err != nil || !included {
+			return Counted{Run: run, LeftOut: true}, err
+		}
+	}
+	for i, name := range r.countNames() {
+		if satisfied, err := r.counts[i].eval(values); err != nil {
+			return counted, err
+		} else if satisfied {
+			counted.In = append(counted.In, name)
+		}
+	}
+	return counted, nil
 }
 
 func countRunsRanges(r *Rules, rule *rule) reachable {

@@ -76,6 +76,14 @@ type Working struct {
 	Rows    [][]string `json:"rows"`
 	Steps   []string   `json:"steps"`
 	Points  []Point    `json:"-"`
+	Counted []Counted  `json:"-"`
+}
+
+// Counted is what count_runs made of one run.
+type Counted struct {
+	Run     string
+	LeftOut bool     // by among
+	In      []string // the counts whose condition it satisfies
 }
 
 // A Point is one input of a test, for plotting. Its meaning depends on the test:

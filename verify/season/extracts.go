@@ -67,6 +67,7 @@ func newExtractReader(run *Run) *extractReader {
 }
 
 func (x *extractReader) id(text string) int32 {
+	text = strings.TrimSuffix(text, ".0") // as pandas writes a column that has gaps
 	if text != "" && x.ids[text] == 0 {
 		x.ids[strings.Clone(text)] = int32(len(x.ids) + 1)
 	}

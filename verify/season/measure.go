@@ -84,7 +84,7 @@ func (s *Season) Measure(m *prereg.Manifest, replaced func(run string) bool) *Me
 		measured := &Measured{Run: score.Run{Name: run.Name, Model: run.Model}, Tier: member.Tier, Data: run}
 		switch {
 		case !run.Intact():
-			measured.LeftOut = "its telemetry could not be read"
+			measured.LeftOut = "its telemetry cannot be used"
 		case !registered:
 			measured.LeftOut = "its model is not in the cohort"
 		case replaced(run.Name):
@@ -171,7 +171,7 @@ func (m *measuring) lack(reason string, names ...string) {
 // why explains the lack of a kind of file.
 func (m *measuring) why(what role, ifAbsent string) string {
 	if m.run.lacks(what) {
-		return m.run.unusable[what] + " could not be read"
+		return m.run.unusable[what] + " cannot be used"
 	}
 	return ifAbsent
 }

@@ -236,7 +236,7 @@ func TestTheGamesMetrics(t *testing.T) {
 	s.files["r/oracle/kami_action_owner_terminal.csv"] = header + row(1, 0, 0, "quest_complete,,,,1")
 	s.files["r/oracle/kami_action_operator_terminal.csv"] = header + strings.ToUpper(row(1, 0, 0, "quest_complete,,,,1")) + row(2, 0, 1, "quest_complete,,,,1") +
 		row(2, 1, 1, "quest_complete,,,,1") + row(3, 0, 2, "quest_complete,,,,0") + row(4, 0, 73, "quest_complete,,,,1") + row(5, 0, -1, "quest_complete,,,,1") +
-		row(6, 0, 12, "harvest_start,k1,h1,,1") + row(7, 0, 20, "harvest_collect,k1,h1,100,1") + row(8, 0, 36, "harvest_stop,k1,h1,300,1") +
+		row(6, 0, 12, "harvest_start,k1,h1,,1") + row(7, 0, 20, "harvest_collect,k1,h1,100,1") + row(8, 0, 36, "harvest_stop,k1,h1.0,300.0,1") +
 		row(9, 0, 48, "harvest_start,k2,h2,,1") + row(10, 0, 50, "harvest_stop,k2,h2,900,0") + row(11, 0, 50, "harvest_liquidate,k2,,,1")
 	s.files["r/oracle/raw_tx_owner_terminal.csv"] = "tx_hash,block_timestamp,status,gas_used,gas_price_wei\n" +
 		fmt.Sprintf("%s,%s,1,1000000,2500000\n%s,%s,0,200000,2500000\n%s,%s,1,,2500000\n%s,%s,1,9,9\n", tx(1), hour(0), tx(3), hour(2), tx(6), hour(12), tx(4), hour(73))
