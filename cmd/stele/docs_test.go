@@ -1,0 +1,85 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// A page's sh, bash and crontab blocks run in order, in one folder. A comment
+// before a block, <!-- test: A; B -->, has the script commands for what
+// happens in the meantime, or names one of the scenes.
+var (
+	shownBlock = regexp.MustCompile("(?s)(?:<!-- test: ([^\n]*) -->\n)?```(sh|bash|crontab)\n(.*?)```")
+	cronTimes  = regexp.MustCompile(`^(\S+ ){5}`)
+	// These two would run this test again, or take minutes; CI runs them.
+	goCommands = strings.NewReplacer("go run ./cmd/stele", "stele", "go test ./...", "", "go install ./cmd/stele", "")
+)
+
+var scenes = map[string]string{
+	"season": `stele init season --template kamibench; fund season; commit season; stele -C season freeze; mine; sha256 HASH season/prereg.yaml
+runs season runs 2; stele -C season seal ../runs; mine; runs season runs 4; stele -C season seal ../runs; mine; runs season runs 6; stele -C season seal ../runs; mine
+runs season runs end; clock 200h; stele -C season close ../runs; mine; stele -C season sync; stele -C season publish ../runs ../dataset; clock -6h`,
+	"published": "cd $FORMAT1",
+}
+
+const sharedFiles = `-- sample.csv --
+run,model,score
+a-1,model-a,0.8
+a-2,model-a,0.7
+b-1,model-b,0.5
+b-2,model-b,0.4
+-- cron-home/.stele-env --
+export STELE_PASSWORD='correct horse'
+`
+
+func scriptOf(page string) (script string, blocks int) {
+	script, files := "[!exec:bash] skip\n[!exec:sha256sum] skip\nenv RESULTS=$WORK/sample.csv\n", sharedFiles
+	for i, block := range shownBlock.FindAllStringSubmatch(page, -1) {
+		meantime, shell, commands := block[1], block[2], goCommands.Replace(block[3])
+		if scene, named := scenes[meantime]; named {
+			meantime = scene
+		}
+		if shell == "crontab" {
+			shell, commands = "sh", "HOME=$WORK/cron-home; ln -s $WORK $HOME/season; unset STELE_PASSWORD\n"+cronTimes.ReplaceAllString(commands, "")
+		}
+		script += fmt.Sprintf("%s\nexec %s -e $WORK/block%d\n", strings.ReplaceAll(meantime, "; ", "\n"), shell, i)
+		if strings.Contains(commands, "stele verify ") {
+			script += "stdout '^(verified|qualified) '\n"
+		}
+		files, blocks = files+fmt.Sprintf("-- block%d --\n%s", i, commands), blocks+1
+	}
+	return script + files, blocks
+}
+
+func TestTheCommandsThatTheDocsShow(t *testing.T) {
+	params, dir := scriptParams(), t.TempDir()
+	for _, page := range []string{"README.md", "docs/maintainers.md", "docs/format.md"} {
+		text, err := os.ReadFile(filepath.Join("../..", page))
+		if err != nil {
+			t.Fatal(err)
+		}
+		script, blocks := scriptOf(string(text))
+		if blocks < 2 {
+			t.Fatalf("%s shows %d blocks of commands", page, blocks)
+		}
+		if err := os.WriteFile(filepath.Join(dir, strings.TrimSuffix(filepath.Base(page), ".md")+".txtar"), []byte(script), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	format1, err := filepath.Abs("../../testdata/format1/dataset")
+	if err != nil {
+		t.Fatal(err)
+	}
+	setup := params.Setup
+	params.Dir, params.Setup = dir, func(env *testscript.Env) error {
+		env.Setenv("FORMAT1", format1)
+		return setup(env)
+	}
+	testscript.Run(t, params)
+}
