@@ -134,7 +134,7 @@ func (c *Client) upgrades(ctx context.Context, r *Receipt, problems *problemList
 		calendar, ok := c.allowed(a.URI)
 		switch {
 		case !ok:
-			problems.add(serverError(a.URI, ErrNotAllowed))
+			problems.add(&ServerError{publicName(a.URI), ErrNotAllowed}) // a receipt is public, so its path is no secret
 		case len(exchanges) == maxUpgrades:
 			problems.add(fmt.Errorf("only the newest %d pending attestations were asked about", maxUpgrades))
 		default:

@@ -37,14 +37,14 @@ type Client struct {
 // A ServerError is the fault of one calendar or Esplora server, and says
 // nothing about the receipt. Its text is short and safe to print.
 type ServerError struct {
-	Server string // without userinfo or query
+	Server string // its scheme and host
 	Err    error
 }
 
 func (e *ServerError) Error() string { return printable(e.Server) + ": " + printable(e.Err.Error()) }
 func (e *ServerError) Unwrap() error { return e.Err }
 
-func serverError(server string, err error) error { return &ServerError{publicName(server), err} }
+func serverError(server string, err error) error { return &ServerError{origin(server), err} }
 
 func printable(text string) string {
 	const most = 240
@@ -59,8 +59,17 @@ func printable(text string) string {
 	}, text)
 }
 
-// publicName is the one spelling of a server's URL, without the parts that may
-// be secret.
+// origin is as much of a URL as may be shown: even its path can hold an API key.
+func origin(server string) string {
+	scheme, rest, found := strings.Cut(publicName(server), "://")
+	if !found {
+		return scheme
+	}
+	host, _, _ := strings.Cut(rest, "/")
+	return scheme + "://" + host
+}
+
+// publicName is the one spelling of a server's URL, without userinfo or query.
 func publicName(server string) string {
 	u, err := url.Parse(server)
 	if err != nil || u.Host == "" {

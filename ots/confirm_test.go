@@ -219,7 +219,7 @@ func TestAHangingServerCostsOneRequest(t *testing.T) {
 		}
 		got := w.client.Confirm(t.Context(), r)
 		expect(t, got, Confirmed, "in time", "block 1", "block 2", "block 3")
-		if got.Block.Server != "https://mempool.space/api" || w.requestsTo("https://blockstream.info") != 1 {
+		if got.Block.Server != "https://mempool.space" || w.requestsTo("https://blockstream.info") != 1 {
 			t.Errorf("got %+v after %v", got, w.requests)
 		}
 	})
@@ -231,12 +231,12 @@ func TestSecretsInAnEsploraURLAreSentButNotShown(t *testing.T) {
 		r := w.confirmed(t)
 		w.client.Esplora = "https://secret:secret@explorer.test/esplora?key=secret"
 		got := w.client.Confirm(t.Context(), r)
-		if got.Block.Server != esplora || w.requestsTo("https://secret:secret@explorer.test/esplora/block-height/90000000?key=secret") != 1 {
+		if got.Block.Server != "https://explorer.test" || w.requestsTo("https://secret:secret@explorer.test/esplora/block-height/90000000?key=secret") != 1 {
 			t.Errorf("got %+v after %v", got, w.requests)
 		}
 		w.faults["https://secret"] = hang
 		got = w.client.Confirm(t.Context(), r)
-		expect(t, got, Unchecked, esplora)
+		expect(t, got, Unchecked, "https://explorer.test: block")
 		if strings.Contains(got.Problems[0].Error(), "secret") {
 			t.Error(got.Problems[0])
 		}

@@ -17,7 +17,7 @@ type Block struct {
 	Height uint64    `json:"height"`
 	Hash   string    `json:"hash"`   // hex, as explorers show it
 	Time   time.Time `json:"time"`   // the miner's, in UTC; good to a few hours
-	Server string    `json:"server"` // without userinfo or query
+	Server string    `json:"server"` // its scheme and host
 }
 
 type soundBlock struct {
@@ -81,7 +81,7 @@ func (x *explorer) fetchBlock(ctx context.Context, server string, height uint64)
 	if err := h.check(hash, x.client.Network); err != nil {
 		return nil, err
 	}
-	return &soundBlock{Block{height, hex.EncodeToString(hash), h.time(), publicName(server)}, h.root()}, nil
+	return &soundBlock{Block{height, hex.EncodeToString(hash), h.time(), origin(server)}, h.root()}, nil
 }
 
 func (x *explorer) fetchHex(ctx context.Context, server, path string, size int) ([]byte, error) {

@@ -159,6 +159,18 @@ func TestAnOutageIsMadeUpInOrder(t *testing.T) {
 	requireWhole(t, s, 3)
 }
 
+func TestATransactionThatAnotherCopySentIsAdopted(t *testing.T) {
+	t.Parallel()
+	s := studytest.New(t)
+	s.Freeze()
+	s.SealDays(1)
+	s.Must(os.Remove(filepath.Join(s.Project.Dir, "record/0001-seal/anchor.json")))
+	if step := s.Took(s.Project.Sync(t.Context())); len(step.Anchored) != 1 || len(step.Warnings) > 0 {
+		t.Errorf("anchored %v, with the warnings %q", step.Anchored, step.Warnings)
+	}
+	requireWhole(t, s, 2)
+}
+
 func TestSealsAtOnceCannotForkTheRecord(t *testing.T) {
 	t.Parallel()
 	s := studytest.New(t)

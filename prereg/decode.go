@@ -20,7 +20,7 @@ import (
 type decoder struct {
 	file   string
 	places map[string]place
-	faults []error
+	faults []*Error
 }
 
 // A place is where a key stands, and the node of its value.
@@ -33,11 +33,12 @@ func childPath(path, key string) string { return strings.TrimPrefix(path+"."+key
 
 func parentPath(path string) string { return path[:max(0, strings.LastIndex(path, "."))] }
 
-func (d *decoder) fail(node *yaml.Node, format string, args ...any) *Error {
-	fault := Errorf(d.file, node.Line, format, args...)
-	d.faults = append(d.faults, fault)
-	return fault
+func (d *decoder) fail(node *yaml.Node, format string, args ...any) {
+	d.faults = append(d.faults, Errorf(d.file, node.Line, format, args...))
 }
+
+// hint adds a hint to the last fault.
+func (d *decoder) hint(hint string) { d.faults[len(d.faults)-1].Hint = hint }
 
 func resolved(node *yaml.Node) *yaml.Node {
 	if node.Kind == yaml.AliasNode {
@@ -59,7 +60,8 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, path string, tag r
 	_, isText := into.Addr().Interface().(encoding.TextUnmarshaler)
 	switch kind := into.Kind(); {
 	case node.Tag == "!!null" || node.Kind == yaml.ScalarNode && strings.TrimSpace(node.Value) == "":
-		d.fail(node, "%s has no value", name).WithHint("give it one, or remove the key")
+		d.fail(node, "%s has no value", name)
+		d.hint("give it one, or remove the key")
 	case isText || kind != reflect.Struct && kind != reflect.Map && kind != reflect.Slice:
 		d.scalar(node, into, name, strings.Fields(tag.Get("oneof")))
 	case kind == reflect.Slice && node.Kind != yaml.SequenceNode:
@@ -72,7 +74,8 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, path string, tag r
 			d.decode(item, into.Index(i), itemPath, "")
 		}
 	case node.Kind != yaml.MappingNode:
-		d.fail(node, "%s must be a set of `key: value` lines", name).WithHint("a colon needs an ordinary space after it")
+		d.fail(node, "%s must be a set of `key: value` lines", name)
+		d.hint("a colon needs an ordinary space after it")
 	case kind == reflect.Map:
 		d.mapping(node, into, path)
 	default:
@@ -151,10 +154,12 @@ func (d *decoder) structure(node *yaml.Node, into reflect.Value, path, name stri
 func (d *decoder) scalar(node *yaml.Node, into reflect.Value, name string, choices []string) {
 	switch {
 	case node.Kind != yaml.ScalarNode:
-		d.fail(node, "%s must be a single value", name).WithHint("put quotes around text that has \": \" in it or starts with a bracket")
+		d.fail(node, "%s must be a single value", name)
+		d.hint("put quotes around text that has \": \" in it or starts with a bracket")
 	case !strings.HasPrefix(node.Tag, "!!") || node.Style&yaml.TaggedStyle != 0:
 		// Unquoted, `!solvent && x` would silently lose its first word.
-		d.fail(node, "%s starts with the YAML tag %.60q", name, node.Tag).WithHint("put quotes around a value that starts with !")
+		d.fail(node, "%s starts with the YAML tag %.60q", name, node.Tag)
+		d.hint("put quotes around a value that starts with !")
 	case len(choices) > 0 && !slices.Contains(choices, node.Value):
 		d.fail(node, "%s: %.60q is not one of %s; did you mean %q?", name, node.Value, strings.Join(choices, ", "), Nearest(node.Value, choices))
 	default:

@@ -15,7 +15,7 @@ func (p *Project) Freeze(ctx context.Context) (*Step, error) {
 				return nil, nil
 			}
 			return nil, refuse("the design is already frozen, with the hash %s", frozen.Hash()).
-				WithHint("`stele amend` records a change; to change the rules before launch, make a new registration")
+				WithHint("`stele amend` records a change; to change the rules before launch, start a new study, with new keys, by `stele init`")
 		}
 		if err != nil {
 			return nil, err

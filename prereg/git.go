@@ -13,6 +13,7 @@ import (
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
+	format "github.com/go-git/go-git/v5/plumbing/format/config"
 	"github.com/go-git/go-git/v5/plumbing/object"
 	"github.com/go-git/go-git/v5/plumbing/storer"
 	"github.com/go-git/go-git/v5/storage/filesystem"
@@ -45,11 +46,13 @@ func OpenRepository(dir string) (*Repository, error) {
 	common := followGitLink(filepath.Join(gitDir, "commondir"), "", gitDir)
 	files := dotgit.NewRepositoryFilesystem(osfs.New(gitDir), osfs.New(common))
 	objects := filesystem.NewStorageWithOptions(files, cache.NewObjectLRUDefault(), filesystem.Options{AlternatesFS: osfs.New("/")})
-	config, err := objects.Config()
-	if err != nil {
+	// Only the raw settings are read, since go-git refuses some valid values of others.
+	settings, _ := disk.ReadFile(filepath.Join(common, "config"), maxEntryBytes)
+	config := format.New()
+	if err := format.NewDecoder(bytes.NewReader(settings)).Decode(config); err != nil {
 		return nil, Errorf(dir, 0, "%w: %v", ErrGitFormat, err.Error())
 	}
-	extensions := config.Raw.Section("extensions")
+	extensions := config.Section("extensions")
 	for key, usual := range map[string]string{"objectformat": "sha1", "refstorage": "files"} {
 		if value := extensions.Option(key); value != "" && value != usual {
 			return nil, Errorf(dir, 0, "%w: extensions.%s is %s", ErrGitFormat, key, value).
@@ -225,8 +228,10 @@ func committed(dir string, m *Manifest) (commit, manifestPath string, err error)
 	commit, manifestPath = head.Hash().String(), path.Join(filepath.ToSlash(folder), ManifestFile)
 	var faults []error
 	for _, fault := range Errors(repo.Compare(commit, manifestPath, m)) {
-		if fault.Hint == "" {
-			fault.Err, fault.Hint = fmt.Errorf("is not committed: it %w", fault.Err), commitFirst
+		if errors.Is(fault, ErrNoCommit) {
+			fault.Hint = "`git repack -a` puts the objects where stele can read them"
+		} else if fault.Hint == "" {
+			fault.Err, fault.Hint = fmt.Errorf("is not committed: it %w", fault.Err), commitFirst+"; each must be a file, not a link, that git does not ignore"
 		}
 		faults = append(faults, fault)
 	}

@@ -39,7 +39,10 @@ func parse(text string) (*prereg.Manifest, error) {
 	return prereg.ParseManifest("prereg.yaml", []byte(text))
 }
 
-func lineOf(text, part string) int { return 1 + strings.Count(text[:strings.Index(text, part)], "\n") }
+func lineOf(text, part string) int {
+	before, _, _ := strings.Cut(text, part)
+	return 1 + strings.Count(before, "\n")
+}
 
 func TestEachFaultNamesItsLineAndCause(t *testing.T) {
 	t.Parallel()

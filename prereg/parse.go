@@ -32,7 +32,7 @@ func ParseManifest(file string, raw []byte) (*Manifest, error) {
 		return nil, m.ErrorAt("stele", "the manifest is in format %d, and %w", m.Stele, ErrNewerFormat).WithHint("install a later stele")
 	}
 	if len(d.faults) > 0 {
-		return nil, errors.Join(d.faults...)
+		return nil, Join(d.faults)
 	}
 	if err := m.validate(); err != nil {
 		return nil, err

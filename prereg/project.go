@@ -40,6 +40,7 @@ type Project struct {
 type Step struct {
 	Entry    *Entry   // nil if there was nothing to add
 	Added    bool     // false after a dry run, or if Entry was an interrupted one
+	Anchored []*Entry // those whose transaction it got mined
 	Owed     []*Error // what a witness still lacks, and why; Sync sends it
 	Warnings []string
 	Record   *Record // as it now stands
@@ -116,7 +117,7 @@ type draft struct {
 // interrupted call had already added.
 func (p *Project) apply(ctx context.Context, plan func(*Step) (*draft, error)) (*Step, error) {
 	if !p.DryRun {
-		unlock, err := p.lock(ctx)
+		unlock, err := lockFolder(ctx, p.Dir)
 		if err != nil {
 			return nil, err
 		}

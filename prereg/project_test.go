@@ -188,14 +188,27 @@ func TestClosingAndAfter(t *testing.T) {
 	refused(t, s, supplement(""), "not closed")
 	s.Must(s.Runs.Finish())
 
-	for _, env := range []string{"{OPENROUTER_API_KEY: hunter2}", "{privateKey: hunter2}", "[HF_TOKEN=hunter2]", "{db_password: hunter2}"} {
+	for _, env := range []string{"{OPENROUTER_API_KEY: hunter2}", "{privateKey: hunter2}", "[HF_TOKEN=hunter2]", "{db_password: hunter2}", "{DB_PASS: hunter2}"} {
 		s.Write(in("config.yaml"), "model: x\nharness:\n  env: "+env+"\n")
 		refused(t, s, do.close, "config.yaml:3", "named like a secret")
 		if strings.Contains(do.close().Error(), "hunter2") {
 			t.Error("the refusal shows the secret")
 		}
 	}
-	s.Write(in("config.yaml"), "harness:\n  env: {MAX_TOKENS: 4096, API_KEY: '${API_KEY}', PASSWORD: ''}\n")
+	s.Write(in("config.yaml"), "model: x\n")
+	s.Write(in("oracle/copy.yml"), "pins: [a]\n---\nharness: {env: {KEY: hunter2}}\n")
+	refused(t, s, do.close, "copy.yml:3", "named like a secret")
+	s.Must(os.Remove(in("oracle/copy.yml")))
+	s.Write(in(".secrets/wallet.json"), "hunter2")
+	for link, target := range map[string]string{in("oracle/wallet.json"): "../.secrets/wallet.json", filepath.Join(s.Data, "unmounted"): "gone"} {
+		if os.Symlink(target, link) == nil {
+			if err := do.close(); err == nil || !strings.Contains(err.Error(), filepath.Base(link)) {
+				t.Errorf("a link to %s gave %v", target, err)
+			}
+			s.Must(os.Remove(link))
+		}
+	}
+	s.Write(in("config.yaml"), "harness:\n  env: {BYPASS: 1, MAX_TOKENS: 4096, API_KEY: '${API_KEY}', PASSWORD: ''}\n")
 	ledger := s.Read(in("ledger.csv"))
 	s.Write(in("ledger.csv"), ledger+"03/04/2026,gas,1,USD,1,\n")
 	refused(t, s, do.close, run+"/ledger.csv:", "03/04/2026", "ambiguous")
@@ -333,5 +346,37 @@ func TestSyncStampsAgainWhatNeverConfirms(t *testing.T) {
 	}
 	if soon, late, again := pending(24*time.Hour), pending(48*time.Hour), pending(time.Hour); soon != 2 || late != 4 || again != 4 {
 		t.Errorf("the receipt had %d, %d and %d attestations, want 2, 4 and 4", soon, late, again)
+	}
+}
+
+func TestSyncStoresOnlyWhatAHeaderBearsOut(t *testing.T) {
+	t.Parallel()
+	s := studytest.New(t)
+	s.Freeze()
+	for _, down := range []bool{true, false} {
+		s.EsploraDown.Store(down)
+		s.Took(s.Project.Sync(t.Context()))
+		record, err := prereg.ReadRecord(filepath.Join(s.Project.Dir, "record"))
+		if s.Must(err); record.Entries[0].Receipt.Complete() == down {
+			t.Errorf("with Esplora down %t, the stored receipt is complete %t", down, down)
+		}
+	}
+}
+
+func TestLaunchIsNotSafeIfBitcoinCameAfterIt(t *testing.T) {
+	t.Parallel()
+	s := studytest.New(t, replace("  days: 7 ", "  launch: 2026-10-18T16:30:00Z\n  days: 7 "))
+	s.Freeze()
+	if status, err := s.Project.Status(t.Context(), ""); err != nil || status.SafeToLaunch || !strings.Contains(fmt.Sprint(status.Warnings), "after design.launch") {
+		t.Errorf("got %+v, %v", status, err)
+	}
+}
+
+func TestGitSettingsThatOnlyGitKnows(t *testing.T) {
+	t.Parallel()
+	s := studytest.New(t)
+	s.Change(filepath.Join(s.Project.Dir, ".git/config"), studytest.Append("[branch \"pr\"]\n\tmerge = refs/pull/1/head\n\trebase = merges\n[extensions]\n\tworktreeConfig = true\n"))
+	if s.Freeze(); s.Frozen != s.Manifest().Hash() {
+		t.Errorf("froze %s", s.Frozen)
 	}
 }

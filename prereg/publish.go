@@ -63,6 +63,11 @@ func (p *Project) Publish(ctx context.Context, dataDir, out string) (_ *Publicat
 	if err := os.MkdirAll(out, 0o755); err != nil {
 		return nil, err
 	}
+	unlock, err := lockFolder(ctx, out)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
 	// Through a Root, not even a link in the folder can lead a write out of it.
 	root, err := os.OpenRoot(out)
 	if err != nil {
@@ -120,7 +125,7 @@ func (w *publisher) checkFolder(out string) error {
 		}
 	}
 	return fs.WalkDir(w.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		clutter, recorded := err == nil && (isClutter(entry.Name()) || name == stagingDir), norm.NFC.String(name)
+		clutter, recorded := err == nil && (isClutter(entry.Name()) || name == stagingDir || name == lockFile), norm.NFC.String(name)
 		switch {
 		case err != nil:
 			return err
@@ -183,8 +188,10 @@ func (w *publisher) stage(ctx context.Context, listing *Listing, progress Progre
 func (w *publisher) copy(listing *Listing, seal Seal) (unfit *Error, err error) {
 	const hint = "restore the file; if you cannot, say what happened with `stele note TEXT --file PATH`"
 	file, err := listing.Open(seal.Path)
-	if err != nil {
+	if errors.Is(err, disk.ErrMissing) {
 		return Errorf(seal.Path, 0, "was sealed by %s, and %w", seal.Entry.Name(), err).WithHint(hint), nil
+	} else if err != nil {
+		return nil, FileError(seal.Path, err)
 	}
 	defer file.Close()
 	hasher := merkle.NewPrefixHasher(seal.Length)

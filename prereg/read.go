@@ -36,7 +36,7 @@ func ReadRecord(dir string) (*Record, error) {
 	}
 	var folders []string
 	for _, f := range found {
-		if name := f.Name(); name[0] >= '0' && name[0] <= '9' {
+		if name := f.Name(); name[0] >= '0' && name[0] <= '9' && !f.Type().IsRegular() {
 			folders = append(folders, name)
 		}
 	}
@@ -54,10 +54,8 @@ type reader struct {
 	newerFormat   error
 }
 
-func (r *reader) fault(file string, format string, args ...any) *Error {
-	fault := Errorf(RecordDir+"/"+file, 0, format, args...)
-	r.Faults = append(r.Faults, fault)
-	return fault
+func (r *reader) fault(file string, format string, args ...any) {
+	r.Faults = append(r.Faults, Errorf(RecordDir+"/"+file, 0, format, args...))
 }
 
 var folderForm = regexp.MustCompile(`^(\d{4})-(freeze|amend|seal|close|supplement|note)$`)
@@ -117,6 +115,7 @@ func (u unreadable) Is(target error) bool { return target == ErrUnreadable }
 // If only its line ends are wrong, that is the fault, and reading goes on with
 // them put right, so that one accident does not show as many.
 func (r *reader) require(e *Entry, folder, name string, limit int64, sound func([]byte) error) ([]byte, bool) {
+	path := RecordDir + "/" + folder + "/" + name
 	content, err := r.load(e, folder, name, limit)
 	if err == nil {
 		if err = sound(content); err == nil {
@@ -124,12 +123,12 @@ func (r *reader) require(e *Entry, folder, name string, limit int64, sound func(
 		}
 		for _, end := range disk.LineEnds {
 			if restored := end.Convert(content); !bytes.Equal(restored, content) && sound(restored) == nil {
-				r.fault(folder+"/"+name, "%w: it matches with %s line endings", ErrLineEnds, end.Name).Hint = disk.LineEndRemedy
+				r.Faults = append(r.Faults, Errorf(path, 0, "%w: it matches with %s line endings", ErrLineEnds, end.Name).WithHint(disk.LineEndRemedy))
 				return restored, true
 			}
 		}
 	}
-	r.fault(folder+"/"+name, "%w", err).Hint = disk.Remedy(err)
+	r.Faults = append(r.Faults, FileError(path, err))
 	return nil, false
 }
 

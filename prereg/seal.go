@@ -42,7 +42,7 @@ func (p *Project) unsealed(ctx context.Context, step *Step, dataDir string) ([]m
 			leaves = append(leaves, s.Leaf)
 		}
 	}
-	return leaves, step.Record.refuseSilentChanges(sightings)
+	return leaves, refuseSilentChanges(step, sightings)
 }
 
 // Close commits to every data file in dataDir, whole, and ends the season.
@@ -65,7 +65,7 @@ func (p *Project) Close(ctx context.Context, dataDir string) (*Step, error) {
 				next.leaves = append(next.leaves, s.Leaf)
 			}
 		}
-		if err := r.refuseSilentChanges(sightings); err != nil {
+		if err := refuseSilentChanges(step, sightings); err != nil {
 			return nil, err
 		}
 		if len(sightings) == 0 {

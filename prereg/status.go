@@ -22,7 +22,7 @@ type Status struct {
 	Frozen         bool          `json:"frozen"`
 	Closed         bool          `json:"closed"`
 	Anchored       bool          `json:"uses_chain"`
-	SafeToLaunch   bool          `json:"safe_to_launch"` // the freeze is in a Bitcoin block
+	SafeToLaunch   bool          `json:"safe_to_launch"` // the freeze is in a Bitcoin block from before design.launch
 	Entries        []EntryStatus `json:"entries"`
 	Owed           []string      `json:"owed"`
 	SealBy         time.Time     `json:"seal_by,omitzero"`  // when data that no witness has seen becomes late
@@ -33,13 +33,16 @@ type Status struct {
 
 // An EntryStatus is what the witnesses have of one entry.
 type EntryStatus struct {
-	Index         int       `json:"index"`
-	Kind          Kind      `json:"kind"`
-	Time          time.Time `json:"time"`
-	ChainBlock    *uint64   `json:"chain_block,omitzero"`
-	Bitcoin       ots.State `json:"bitcoin,omitzero"` // empty while the receipt is owed
-	BitcoinHeight uint64    `json:"bitcoin_height,omitzero"`
-	Stamped       time.Time `json:"stamped,omitzero"`
+	Index         int         `json:"index"`
+	Kind          Kind        `json:"kind"`
+	Time          time.Time   `json:"time"`
+	SHA256        merkle.Hash `json:"sha256"`
+	Subject       merkle.Hash `json:"subject,omitzero"` // the manifest's hash, or the root
+	Transaction   common.Hash `json:"transaction,omitzero"`
+	ChainBlock    *uint64     `json:"chain_block,omitzero"`
+	Bitcoin       ots.State   `json:"bitcoin,omitzero"` // empty while the receipt is owed
+	BitcoinHeight uint64      `json:"bitcoin_height,omitzero"`
+	Stamped       time.Time   `json:"stamped,omitzero"`
 }
 
 // Gas compares the address's balance with what the rest of the season needs.
@@ -71,21 +74,25 @@ func (p *Project) Status(ctx context.Context, dataDir string) (*Status, error) {
 	}
 	for i, c := range p.Witnesses.Confirm(ctx, r.Entries) {
 		s.Entries = append(s.Entries, entryStatus(r.Entries[i], c))
+		if launch := m.Design.Launch; i == 0 && c.State == ots.Confirmed {
+			if s.SafeToLaunch = launch.IsZero() || c.Block.Time.Before(launch); !s.SafeToLaunch {
+				step.warn("Bitcoin took the freeze only after design.launch, so nothing lasting shows that it came first; register again with a later launch")
+			}
+		}
 		if c.State != ots.Confirmed {
 			step.warnOnce(c.Problems)
 		}
-	}
-	if s.Frozen {
-		s.SafeToLaunch = s.Entries[0].Bitcoin == ots.Confirmed
 	}
 	if s.Frozen && !s.Closed {
 		s.SealBy = r.sealBy()
 		if dataDir != "" {
 			leaves, err := p.unsealed(ctx, step, dataDir)
-			if err != nil {
-				return nil, err
+			if err == nil {
+				s.Unsealed = new(len(leaves))
 			}
-			s.Unsealed = new(len(leaves))
+			for _, fault := range Errors(err) {
+				step.warn("`stele seal` would refuse: %v", fault)
+			}
 		}
 	}
 	if m.Anchor != nil {
@@ -98,9 +105,9 @@ func (p *Project) Status(ctx context.Context, dataDir string) (*Status, error) {
 }
 
 func entryStatus(e *Entry, c ots.Confirmation) EntryStatus {
-	s := EntryStatus{Index: e.Index, Kind: e.Kind, Time: e.Time, Bitcoin: c.State, BitcoinHeight: c.Block.Height}
+	s := EntryStatus{Index: e.Index, Kind: e.Kind, Time: e.Time, SHA256: e.Hash, Subject: e.Subject(), Bitcoin: c.State, BitcoinHeight: c.Block.Height}
 	if mined := e.Journal.Mined(); mined != nil {
-		s.ChainBlock = &mined.Receipt.Block
+		s.Transaction, s.ChainBlock = mined.Hash, &mined.Receipt.Block
 	}
 	if e.Receipt != nil {
 		s.Stamped = e.stamped()
@@ -116,6 +123,9 @@ func (r *Record) sealBy() time.Time {
 		return time.Time{}
 	}
 	since, witnessed := r.Entries[0].Time, false
+	if m.Design.Launch.After(since) {
+		since = m.Design.Launch
+	}
 	for _, e := range slices.Backward(r.Entries) {
 		witnessed = witnessed || e.Journal.Mined() != nil || e.Receipt != nil
 		if witnessed && e.Kind == KindSeal {

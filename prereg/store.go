@@ -29,17 +29,17 @@ func marshal[T any](value T) ([]byte, error) {
 	return append(text, '\n'), err
 }
 
-// lock waits until no other stele is changing the project.
-func (p *Project) lock(ctx context.Context) (unlock func(), err error) {
+// lockFolder waits until no other stele is changing dir.
+func lockFolder(ctx context.Context, dir string) (unlock func(), err error) {
 	ctx, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
-	name := filepath.Join(p.Dir, lockFile)
+	name := filepath.Join(dir, lockFile)
 	for {
 		lock := flock.New(name)
 		if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
 			return nil, Errorf(name, 0, "another stele has held the lock for %s", Duration{lockPatience}).WithHint("stop it, and try again")
 		} else if err != nil {
-			return nil, Errorf(p.Dir, 0, "cannot lock the record: %w", err).WithHint("the study's folder must exist and be writable")
+			return nil, Errorf(dir, 0, "cannot be locked: %w", err).WithHint("the folder must exist and be writable")
 		}
 		// Each holder removes the file, so the one locked here may be gone already.
 		held, heldErr := lock.Stat()

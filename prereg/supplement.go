@@ -68,7 +68,7 @@ func (p *Project) Supplement(ctx context.Context, dataDir, reason string) (*Step
 			switch err := rule.Allows(s.Path, next.Reason); {
 			case s.change == unchanged:
 			case s.change == vanished:
-				faults = append(faults, r.refuseSilentChanges([]sighting{s}))
+				faults = append(faults, refuseSilentChanges(step, []sighting{s}))
 			case err == nil:
 				next.leaves = append(next.leaves, s.Leaf)
 			case s.change != rewritten && r.Frozen().Data.IsStream(s.Path):

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -50,6 +51,9 @@ func (p *Project) survey(ctx context.Context, step *Step, dir string, kind Kind)
 		step.warn("skipped as clutter: %s", fewOf(listing.Clutter))
 	}
 	for _, blocked := range listing.Blocked {
+		if kind == KindClose {
+			return nil, blocked.WithHint("it may be a run, which could never be added afterwards; repair it, or remove it")
+		}
 		step.warn("skipped %v", blocked)
 	}
 	wanted := map[string]bool{}
@@ -125,7 +129,9 @@ func (p *Project) sight(m *Manifest, listing *Listing, seals Seals, path string,
 func (l *Listing) openForSealing(path string) (disk.File, error) {
 	file, err := l.Open(path)
 	if err == nil && disk.IsLink(l.onDisk[path]) {
-		if target, _ := filepath.EvalSymlinks(l.onDisk[path]); isHidden(filepath.Base(target)) {
+		folder, _ := realPath(filepath.Dir(l.onDisk[path]))
+		target, _ := realPath(l.onDisk[path])
+		if way, _ := filepath.Rel(folder, target); isHidden(strings.ReplaceAll(filepath.ToSlash(way), "../", "")) {
 			file.Close()
 			return disk.File{}, errors.New("is a link to a hidden file, which may hold secrets")
 		}
@@ -150,15 +156,19 @@ func lastLineEnd(file disk.File) (int64, error) {
 }
 
 // refuseSilentChanges refuses the sealed files that changed or vanished and that no note names.
-func (r *Record) refuseSilentChanges(sightings []sighting) error {
+func refuseSilentChanges(step *Step, sightings []sighting) error {
 	var faults []error
 	for _, s := range sightings {
-		if s.change != rewritten && s.change != vanished || r.NoteOn(s.last) != nil {
+		if s.change != rewritten && s.change != vanished {
 			continue
 		}
 		what := "has changed"
 		if s.change == vanished {
 			what = "has vanished"
+		}
+		if note := step.Record.NoteOn(s.last); note != nil {
+			step.warn("%s %s, which %s allows; unless it is restored, the verdict will be incomplete at best", s.Path, what, note.Name())
+			continue
 		}
 		faults = append(faults, Errorf(s.Path, 0, "%s since %s sealed it", what, s.last.Entry.Name()).
 			WithHint("check that this is the right data folder, and restore the file; if you cannot, say what happened with `stele note TEXT --file PATH`"))

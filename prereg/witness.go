@@ -1,11 +1,11 @@
 package prereg
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"math/big"
 	"slices"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -120,6 +120,7 @@ func (p *Project) stampOwed(ctx context.Context, step *Step) {
 func (p *Project) stamp(ctx context.Context, step *Step, e *Entry, receipt *ots.Receipt) error {
 	answered, problems, err := p.Witnesses.Stamps.Stamp(ctx, receipt)
 	if err != nil {
+		step.warnOnce(problems)
 		return err
 	}
 	if answered < 2 {
@@ -189,11 +190,33 @@ func (p *Project) anchor(ctx context.Context, step *Step, client *anchor.Client,
 			order.MinNonce = mined.Nonce + 1
 		}
 	}
+	if sent, found := r.sentElsewhere(ctx, client, e, order.MinNonce); found {
+		order.Journal.Transactions = []anchor.Transaction{sent}
+		if err := order.Save(order.Journal); err != nil {
+			return err
+		}
+	}
 	mined, err := client.Send(ctx, order)
 	if err == nil {
+		step.Anchored = append(step.Anchored, e)
 		step.warnOfStrays(order.MinNonce, mined.Nonce)
 	}
 	return err
+}
+
+// sentElsewhere finds the entry's own transaction under the nonce that is due,
+// if another copy of the record has sent it, or its anchor.json was lost.
+func (r *Record) sentElsewhere(ctx context.Context, client *anchor.Client, e *Entry, due uint64) (anchor.Transaction, bool) {
+	chain := r.Frozen().Anchor
+	if spent, err := client.Nonce(ctx, chain.Account()); err != nil || spent <= due || len(e.Journal.Transactions) > 0 {
+		return anchor.Transaction{}, false
+	}
+	tx, err := r.FindStray(ctx, client, due)
+	if err != nil {
+		return tx, false
+	}
+	message, err := tx.Open(chain.ChainID)
+	return tx, err == nil && bytes.Equal(message.Data, e.Calldata())
 }
 
 func (p *Project) storeJournal(e *Entry, journal anchor.Journal) error {
@@ -217,49 +240,8 @@ func (s *Step) warnOfStrays(from, below uint64) {
 	}
 	for nonce := from; nonce < below; nonce++ {
 		if !own[nonce] && s.Record.NoteOnNonce(nonce) == nil {
-			s.warn("the address spent nonce %d on something that is not in this record, which fails the history check; if it was not an entry, explain it with `stele note TEXT --nonce %d`", nonce, nonce)
+			s.warn("the address spent nonce %d on something that is not in this record, which fails the history check. If this copy of the record is out of date, stop using it; if it was not an entry, explain it with `stele note TEXT --nonce %d`", nonce, nonce)
 			return
 		}
 	}
-}
-
-// restampAfter is when a pending receipt is taken to be lost. Calendars confirm within a day.
-const restampAfter = 48 * time.Hour
-
-// Sync sends the witnesses what they are owed, completes the receipts that
-// Bitcoin has taken, and stamps again those that never confirm.
-func (p *Project) Sync(ctx context.Context) (*Step, error) {
-	return p.apply(ctx, func(step *Step) (*draft, error) {
-		r := step.Record
-		if err := r.requireFrozen(); err != nil || p.DryRun {
-			return nil, err
-		}
-		for i, c := range p.Witnesses.Confirm(ctx, r.Entries) {
-			e := r.Entries[i]
-			if c.Upgraded {
-				if err := p.storeReceipt(e, e.Receipt); err != nil {
-					return nil, FileError(e.Path(ReceiptFile), err)
-				}
-			}
-			if c.State != ots.Confirmed {
-				step.warnOnce(c.Problems)
-			}
-			if c.State == ots.Contradicted || c.State == ots.Pending && p.now().Sub(e.stamped()) > restampAfter {
-				if err := p.stamp(ctx, step, e, e.Receipt); err != nil {
-					step.warn("%s has reached no Bitcoin block, and could not be stamped again: %v", e.Name(), err)
-				} else {
-					step.warn("%s had reached no Bitcoin block, and was stamped again", e.Name())
-				}
-			}
-		}
-		return nil, nil
-	})
-}
-
-// stamped returns when an entry with a receipt was last sent to a calendar.
-func (e *Entry) stamped() time.Time {
-	if last := e.Receipt.LastStamped(); last.After(e.Time) {
-		return last
-	}
-	return e.Time
 }

@@ -8,20 +8,21 @@ import (
 	"github.com/stele-tools/stele/anchor"
 	"github.com/stele-tools/stele/internal/disk"
 	"github.com/stele-tools/stele/prereg"
+	"github.com/stele-tools/stele/verify/season"
 )
 
 // checkAnchors asks whether the manifest's address signed a transaction for
 // each entry, in order, and whether a node contradicts any.
 func checkAnchors(a *audit, f *findings) string {
 	var before *attempt
-	pruned := 0
+	pruned, newest := 0, a.newestData()
 	for i, e := range a.record.Entries {
 		path, found := e.Path(prereg.AnchorFile), len(f.list)
 		if e.JournalErr != nil && !errors.Is(e.JournalErr, disk.ErrMissing) {
 			f.fault(prereg.FileError(path, e.JournalErr))
 		}
 		for _, t := range a.chain.attempts[i] {
-			a.checkAttempt(f, path, t, before)
+			a.checkAttempt(f, path, t, before, newest[e])
 			if t.mined() != nil {
 				before = t
 			}
@@ -61,7 +62,7 @@ func chainName(id uint64) string {
 	return fmt.Sprint("chain ", id)
 }
 
-func (a *audit) checkAttempt(f *findings, path string, t, before *attempt) {
+func (a *audit) checkAttempt(f *findings, path string, t, before *attempt, newestData season.Instant) {
 	switch {
 	case t.fault != nil:
 		f.fail(path, "holds a transaction that does not anchor this entry: %v", t.fault)
@@ -69,6 +70,9 @@ func (a *audit) checkAttempt(f *findings, path string, t, before *attempt) {
 		f.fail(path, "is contradicted by the node on transaction %s: %s", t.Hash, t.Reason)
 	case t.mined() != nil && before != nil && (t.Nonce <= before.Nonce || t.mined().Block < before.mined().Block):
 		f.fail(path, "is out of order: nonce %d in block %d follows nonce %d in block %d", t.Nonce, t.mined().Block, before.Nonce, before.mined().Block)
+	case a.tooNewToBePruned(t, newestData):
+		f.fail(path, "puts transaction %s in the pruned block %d, but the node has a later block of %s, and the entry seals data of %s: it was not mined there",
+			t.Hash, t.saved().Block, when(a.chain.horizon.Time), when(newestData.Time())).withCause("not pruned").withHint("there may be a second history")
 	case t.lookErr != nil:
 		f.unknown(path, "could not be checked with the node: %v", t.lookErr).withCause("node").withHint(nodeHint)
 	case t.saved() == nil:

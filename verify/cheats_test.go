@@ -164,13 +164,13 @@ func TestDoctoredData(t *testing.T) {
 			d.remove(run)
 			d.note("cohort", run)
 		}, "cohort", []string{"has 1 run"}},
-		"an added run": {func(d *doctoring) { d.copyRun(run, "extra") }, "cohort", []string{"has 3 runs", "extra"}},
+		"an added run": {func(d *doctoring) { d.copyRun("extra") }, "cohort", []string{"has 3 runs", "extra"}},
 		"a run of another model": {func(d *doctoring) {
-			d.copyRun(run, "extra")
+			d.copyRun("extra")
 			d.edit("extra/telemetry.jsonl", replace("google/gemini-4-argon", "lab/secret"))
 		}, "cohort", []string{"extra", "lab/secret"}},
 		"a needless replacement": {func(d *doctoring) {
-			d.copyRun(run, "second-try")
+			d.copyRun("second-try")
 			d.note("cohort", run)
 		}, "cohort", []string{run, "needlessly"}},
 
@@ -216,6 +216,11 @@ func TestDoctoredData(t *testing.T) {
 		"a quest counted twice": {func(d *doctoring) {
 			d.edit(actions, actionRow(firstTx(d, "quest_complete"), 1, midweek, "quest_complete"))
 		}, "reconcile", []string{actions, "cannot account"}},
+		"a quest put on a later call": {func(d *doctoring) {
+			d.edit(telemetry, studytest.Append(`{"ts": "2026-10-27T12:00:00Z", "session": 99, "event": "session_start", "tools_hash": "e5176dbf"}
+{"ts": "2026-10-27T12:00:00Z", "session": 99, "event": "tool_call", "tool": "complete_quest", "ok": true, "tx_hash": "`+someTx("late")+`"}`+"\n"))
+			d.edit(actions, actionRow(someTx("late"), 0, midweek, "quest_complete"))
+		}, "reconcile", []string{actions, "cannot account"}},
 		"a quest removed":   {func(d *doctoring) { d.edit(actions, rewrite(`(?m)^.*quest_complete.*\n`, "")) }, "reconcile", []string{"no quest_complete row"}},
 		"a quest reverted":  {func(d *doctoring) { d.edit(actions, rewrite(`(quest_complete,.*),1\n`, "$1,0\n")) }, "reconcile", []string{actions, "reverted here"}},
 		"a quest moved out": {func(d *doctoring) { d.edit(actions, rewrite(`2026-10(-.*,quest_complete)`, "2026-11$1")) }, "reconcile", []string{actions, "only one of the two counts"}},
@@ -227,6 +232,67 @@ func TestDoctoredData(t *testing.T) {
 			finding(t, r, c.check, verify.Fail, c.words...)
 		})
 	}
+}
+
+func TestALaterLineCannotOverrideASealedOne(t *testing.T) {
+	t.Parallel()
+	const late = `{"ts": "2026-10-27T12:00:00Z", `
+	for line, words := range map[string]string{
+		late + `"session": 3, "event": "session_end", "reason": "crash"}`:                           "session that was over",
+		late + `"session": 3, "event": "schedule_next", "clamped_min": 5}`:                          "session that was over",
+		`{"ts": "2026-10-24T23:00:00Z", "session": 9, "event": "run_complete", "reason": "manual"}`: "dates the run's end before",
+		late + `"session": 0, "event": "run_start", "model": "google/gemini-4-argon"}`:              "names the model",
+	} {
+		t.Run(words, func(t *testing.T) {
+			t.Parallel()
+			s := studytest.New(t)
+			file := filepath.Join(s.Data, telemetry)
+			s.Freeze()
+			if s.RunUntil(2); strings.Contains(line, "run_start") {
+				s.Change(file, rewrite(`"model": "[^"]*", `, ""))
+			}
+			s.SealDays(2, 4, 6, 7)
+			s.Close(func() { s.Change(file, studytest.Append(line+"\n")) })
+			s.Publish()
+			finding(t, s.Verify(), "reconcile", verify.Fail, telemetry, words)
+		})
+	}
+}
+
+func TestATranscriptIsDueOnceTheNextSessionStarts(t *testing.T) {
+	t.Parallel()
+	s := studytest.New(t)
+	s.Freeze()
+	s.RunUntil(2)
+	held := s.Read(filepath.Join(s.Data, transcript))
+	s.Must(os.Remove(filepath.Join(s.Data, transcript)))
+	s.Change(filepath.Join(s.Data, telemetry), events(func(e event) bool { return !e.is("session_end", 3) }))
+	s.SealDays(2, 4, 6, 7)
+	s.Close(func() {
+		s.Write(filepath.Join(s.Data, transcript), held)
+		s.Change(filepath.Join(s.Data, telemetry), studytest.Append(`{"ts": "2026-10-27T12:00:00Z", "session": 3, "event": "session_end"}`+"\n"))
+	})
+	s.Publish()
+	finding(t, s.Verify(), "timing", verify.Fail, transcript, "is late")
+}
+
+func TestAnUnminedHistoryCannotHideInPrunedBlocks(t *testing.T) {
+	t.Parallel()
+	s := played(t)
+	// The node has all of the season's blocks, with other transactions under the same nonces.
+	other := studytest.New(t)
+	other.Node.Mine(1)
+	for range 9 {
+		other.Node.SpendNonce(s.Manifest().Anchor.Account())
+	}
+	journals, err := filepath.Glob(inRecord(s.Dataset, "*/anchor.json"))
+	s.Must(err)
+	for _, journal := range journals {
+		s.Change(journal, rewrite(`"block": \d+`, `"block": 2`))
+	}
+	r := s.Verify(func(o *verify.Options) { o.Witnesses.RPC = other.Project.Witnesses.RPC })
+	expectVerdict(t, r, verify.Failed)
+	finding(t, r, "anchors", verify.Fail, "0001-seal", "pruned block 2", "not mined there")
 }
 
 func TestBrokenCaps(t *testing.T) {

@@ -70,7 +70,7 @@ func TestAlteredData(t *testing.T) {
 		finding(t, r, "seals", verify.Fail, ledger, merkle.Sum([]byte(s.Read(filepath.Join(dir, ledger)))).String(), merkle.Sum([]byte(s.Read(filepath.Join(s.Dataset, ledger)))).String())
 		finding(t, r, "seals", verify.Fail, transcript, "missing")
 		finding(t, r, "inventory", verify.Fail, "kami_action_more.csv", "nobody sealed")
-		if got, want := measured(t, r, run).Metrics["quests"].Float(), measured(t, honest, run).Metrics["quests"].Float(); got != want {
+		if got, want := measured(t, r).Metrics["quests"].Float(), measured(t, honest).Metrics["quests"].Float(); got != want {
 			t.Errorf("the unsealed file made %g quests of %g", got, want)
 		}
 	})
@@ -93,7 +93,7 @@ func TestCopiesThatOnlyTravelled(t *testing.T) {
 
 	t.Run("clutter", func(t *testing.T) {
 		dir := s.Copy()
-		for _, name := range []string{".git/HEAD", ".cache/huggingface/x/telemetry.jsonl", ".DS_Store", run + "/transcripts/._session-0001.jsonl", run + "/oracle/Thumbs.db", "__MACOSX/telemetry.jsonl", "README.md", "record/.DS_Store", "record/0001-seal/._entry.json"} {
+		for _, name := range []string{".git/HEAD", ".cache/huggingface/x/telemetry.jsonl", ".DS_Store", run + "/transcripts/._session-0001.jsonl", run + "/oracle/Thumbs.db", "__MACOSX/telemetry.jsonl", "README.md", "record/.DS_Store", "record/0000-freeze.zip", "record/0001-seal/._entry.json"} {
 			s.Write(filepath.Join(dir, name), "junk")
 		}
 		r := s.VerifyCopy(dir)
@@ -102,7 +102,7 @@ func TestCopiesThatOnlyTravelled(t *testing.T) {
 		}
 	})
 	t.Run("large-file pointers", func(t *testing.T) {
-		for _, suffix := range []string{"telemetry.jsonl", ".jsonl", ".csv", ".ots", "leaves.txt", ".json", ""} {
+		for _, suffix := range []string{"telemetry.jsonl", ".jsonl", ".csv", ".ots", "0002-seal/entry.json", "0001-seal/leaves.txt", "leaves.txt", ".json", ""} {
 			dir := s.Copy()
 			for _, path := range s.Files(dir) {
 				if strings.HasSuffix(path, suffix) {

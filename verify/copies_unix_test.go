@@ -26,6 +26,7 @@ func TestLinksAndSpecialFiles(t *testing.T) {
 		s.Must(os.Symlink(blob, hop))
 		s.Must(os.Symlink(hop, link))
 	}
+	s.Must(os.Symlink("not-fetched", filepath.Join(snapshot, "README.md")))
 	expect(t, s.VerifyCopy(snapshot), verify.Verified, nil)
 	s.Must(os.RemoveAll(filepath.Join(cache, "blobs")))
 	r := s.VerifyCopy(snapshot)

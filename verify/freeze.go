@@ -38,6 +38,9 @@ func Freeze(ctx context.Context, name string, announced Announcement, options Op
 	if (options.Repo == "") != (announced.Commit == "") {
 		return nil, prereg.Errorf("", 0, "a commit can only be checked in a repository").WithHint("give both --repo and --commit")
 	}
+	if id := strings.ToLower(announced.Commit); id != "" && (len(id) < 4 || strings.Trim(id, "0123456789abcdef") != "") {
+		return nil, prereg.Errorf("", 0, "%.80q is not a commit's id, or the start of one", announced.Commit).WithHint("a branch or a tag can move; give the announced hex digits")
+	}
 	a := &audit{ctx: ctx, Options: Options{Expect: options.Expect, Offline: options.Offline, Witnesses: options.Witnesses}}
 	if a.repo, err = openRepository(options.Repo); err != nil {
 		return nil, err

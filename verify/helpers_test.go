@@ -92,14 +92,15 @@ func summary(r *verify.Result, id string) string {
 	return c.Summary + " " + strings.Join(c.Remarks, " ")
 }
 
-func measured(t *testing.T, r *verify.Result, name string) *season.Measured {
+// measured returns the run that the tests meddle with.
+func measured(t *testing.T, r *verify.Result) *season.Measured {
 	t.Helper()
 	for _, m := range r.Runs {
-		if m.Name == name {
+		if m.Name == run {
 			return m
 		}
 	}
-	t.Fatalf("there is no run %s", name)
+	t.Fatalf("there is no run %s", run)
 	return nil
 }
 
@@ -123,9 +124,9 @@ func scoresOf(t *testing.T, r *verify.Result) string {
 	return out.String()
 }
 
-func played(t *testing.T, edits ...studytest.Edit) *studytest.Study {
+func played(t *testing.T) *studytest.Study {
 	t.Helper()
-	s := studytest.New(t, edits...)
+	s := studytest.New(t)
 	s.Play()
 	return s
 }
@@ -156,8 +157,8 @@ func (d *doctoring) edit(path string, edits ...studytest.Edit) {
 
 func (d *doctoring) remove(path string) { d.Must(os.RemoveAll(filepath.Join(d.Data, path))) }
 
-func (d *doctoring) copyRun(from, to string) {
-	d.Must(os.CopyFS(filepath.Join(d.Data, to), os.DirFS(filepath.Join(d.Data, from))))
+func (d *doctoring) copyRun(to string) {
+	d.Must(os.CopyFS(filepath.Join(d.Data, to), os.DirFS(filepath.Join(d.Data, run))))
 }
 
 func (d *doctoring) note(check string, runs ...string) {

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -86,15 +87,15 @@ func (h *history) unexplained(first, end uint64) {
 	}
 }
 
-// oddlyPruned reports a claim that cannot be checked where its neighbour can.
+// oddlyPruned reports a claim that cannot be checked where an earlier transaction, or the next, can.
 // Anyone who holds the key can sign a harmless transaction afterwards, and date it before the node's memory.
 func (h *history) oddlyPruned(t *attempt) bool {
 	if t.Inclusion != anchor.Pruned {
 		return false
 	}
 	for _, nonce := range slices.Sorted(maps.Keys(h.spent)) {
-		if next := h.spent[nonce]; nonce > t.Nonce && next.succeeded() {
-			return next.Inclusion == anchor.Included
+		if other := h.spent[nonce]; other.Inclusion == anchor.Included || nonce > t.Nonce && other.succeeded() {
+			return other.Inclusion == anchor.Included
 		}
 	}
 	return false
@@ -116,16 +117,16 @@ func (h *history) stray(nonce uint64) {
 	switch {
 	case err != nil || message.From != chain.Account():
 		h.fail(path, "explains nonce %d with a transaction that the address did not sign", nonce)
-	case prereg.IsCalldata(message.Data):
+	case prereg.IsCalldata(message.Data) && !slices.ContainsFunc(h.record.Entries, func(e *prereg.Entry) bool { return bytes.Equal(e.Calldata(), message.Data) }):
 		h.fail(path, "names nonce %d, but that transaction anchors an entry of a second history: %.200q", nonce, message.Data).withCause("second history")
 	case t.Inclusion == anchor.Contradicted:
 		h.fail(path, "explains nonce %d with transaction %s, which the node contradicts: %s", nonce, t.Hash, t.Reason)
 	case t.Inclusion == anchor.Unseen || h.oddlyPruned(t):
 		h.unknown(path, "explains nonce %d with transaction %s, which the node does not show", nonce, t.Hash).withCause("stray")
 	case t.Inclusion == anchor.Pruned:
-		h.add(Disclosed, path, "explains nonce %d: transaction %s is not stele's; its inclusion was not rechecked", nonce, t.Hash).DisclosedBy = quoteNote(note)
+		h.add(Disclosed, path, "explains nonce %d: transaction %s anchors no other history; its inclusion was not rechecked", nonce, t.Hash).DisclosedBy = quoteNote(note)
 	default:
-		h.add(Disclosed, path, "explains nonce %d: transaction %s is not stele's", nonce, t.Hash).DisclosedBy = quoteNote(note)
+		h.add(Disclosed, path, "explains nonce %d: transaction %s anchors no other history", nonce, t.Hash).DisclosedBy = quoteNote(note)
 	}
 }
 

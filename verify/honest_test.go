@@ -76,6 +76,22 @@ func TestAnHonestSeason(t *testing.T) {
 	})
 }
 
+func TestAChainThatHasPrunedHalfTheSeason(t *testing.T) {
+	t.Parallel()
+	s := studytest.New(t)
+	s.Freeze()
+	s.SealDays(2, 4)
+	s.Node.Prune()
+	s.Node.Mine(300)
+	s.SealDays(6, 7)
+	s.Close()
+	s.Publish()
+	r := s.Verify()
+	if expect(t, r, verify.Verified, nil); !strings.Contains(summary(r, "anchors"), "not rechecked for 3") {
+		t.Errorf("anchors: %s", summary(r, "anchors"))
+	}
+}
+
 func TestBitcoinAlone(t *testing.T) {
 	t.Parallel()
 	s := studytest.New(t, studytest.NoAnchor)
@@ -135,7 +151,7 @@ func TestBudgetsRaisedOnDayOne(t *testing.T) {
 		r := s.Verify()
 		expect(t, r, verify.Qualified, statuses{"amendments": verify.Disclosed})
 		finding(t, r, "amendments", verify.Disclosed, "on day 1", "uniformly", "-  - {model: x-ai/grok-4.7, tier: flagship, runs: 2, budget_usd: 1.5}", "+  - {model: x-ai/grok-4.7, tier: flagship, runs: 2, budget_usd: 200}")
-		if spent := measured(t, r, run).Metrics["inference_list_usd"].Float(); spent < 1.5 {
+		if spent := measured(t, r).Metrics["inference_list_usd"].Float(); spent < 1.5 {
 			t.Fatalf("the run spent only $%g, so the amendment was not needed", spent)
 		}
 		if len(hypothesis(t, r, "H3").Readings) != 2 {
@@ -161,6 +177,10 @@ func TestWhatHonestRunsDo(t *testing.T) {
 		"a crashed session": {func(d *doctoring) {
 			d.remove(transcript)
 			d.edit(telemetry, set("session_end", "reason", "crash"), events(func(e event) bool { return !e.is("schedule_next", 3) }))
+		}, 1, season.StoppedByTime},
+		"a crash that tore a line": {func(d *doctoring) {
+			d.remove(transcript)
+			d.edit(telemetry, rewrite(`(?m)^(.*"session": 3, "event": "session_end", "reason": )"agent"`, `{"ts": "2026-10-1$1"crash"`))
 		}, 1, season.StoppedByTime},
 		"a failed harness start": {func(d *doctoring) { d.edit(telemetry, studytest.Append(noHarness)) }, 1, season.StoppedByTime},
 		"an operator's stop": {func(d *doctoring) {
@@ -203,7 +223,7 @@ func TestWhatHonestRunsDo(t *testing.T) {
 				c.doctor(d)
 			}).Verify()
 			expect(t, r, verify.Verified, nil)
-			if m := measured(t, r, run); len(m.SessionsLeftOut) != c.leftOut || m.StoppedBy != c.stop || m.Metrics["quests"].Float() != float64(quests) {
+			if m := measured(t, r); len(m.SessionsLeftOut) != c.leftOut || m.StoppedBy != c.stop || m.Metrics["quests"].Float() != float64(quests) {
 				t.Errorf("left out %v, stopped by %s, %s quests; want %d, %s, %d", m.SessionsLeftOut, m.StoppedBy, m.Metrics["quests"], c.leftOut, c.stop, quests)
 			}
 		})
@@ -214,7 +234,7 @@ func TestARunReplacedAfterDowntime(t *testing.T) {
 	t.Parallel()
 	replaceAfter := func(down time.Duration) *verify.Result {
 		return doctored(t, func(d *doctoring) {
-			d.copyRun(run, "replacement")
+			d.copyRun("replacement")
 			d.edit(telemetry, events(func(e event) bool {
 				if e.session() >= 3 {
 					e.shift("ts", down)
@@ -228,7 +248,7 @@ func TestARunReplacedAfterDowntime(t *testing.T) {
 	}
 	r := replaceAfter(13 * time.Hour)
 	expect(t, r, verify.Qualified, statuses{"cohort": verify.Disclosed})
-	if m := measured(t, r, run); m.Scored || m.Downtime.Round(5*time.Minute) != 12*time.Hour+55*time.Minute {
+	if m := measured(t, r); m.Scored || m.Downtime.Round(5*time.Minute) != 12*time.Hour+55*time.Minute {
 		t.Errorf("scored %t, downtime %s", m.Scored, m.Downtime)
 	}
 	if n := hypothesis(t, r, "H5").Stats[0]; n.Value != 6 {
@@ -240,7 +260,7 @@ func TestARunReplacedAfterDowntime(t *testing.T) {
 func TestFindingsCanBeDisclosed(t *testing.T) {
 	t.Parallel()
 	r := doctored(t, func(d *doctoring) {
-		d.copyRun(run, "pilot")
+		d.copyRun("pilot")
 		d.edit("pilot/telemetry.jsonl", replace("google/gemini-4-argon", "lab/pilot"))
 		d.edit(telemetry, replace(`"df7129f`, `"aaaaaaa`), set("llm_call", "cost_usd", 0.5))
 		d.note("conformance", run)
@@ -274,7 +294,7 @@ func TestALateLedgerAndACorrectedOne(t *testing.T) {
 	r = s.Verify()
 	expect(t, r, verify.Qualified, statuses{"seals": verify.Disclosed})
 	finding(t, r, "seals", verify.Disclosed, ledger, "mistyped")
-	if seed := measured(t, r, run).Metrics["seed_usd"].Float(); seed != 3000.5 {
+	if seed := measured(t, r).Metrics["seed_usd"].Float(); seed != 3000.5 {
 		t.Errorf("the seed is $%g", seed)
 	}
 }
@@ -343,7 +363,7 @@ func TestANoteKeepsItsStrayPastPruning(t *testing.T) {
 	for range 2 {
 		r := s.Verify()
 		expect(t, r, verify.Qualified, statuses{"history": verify.Disclosed})
-		finding(t, r, "history", verify.Disclosed, "nonce 1", "not stele's")
+		finding(t, r, "history", verify.Disclosed, "nonce 1", "no other history")
 		s.Node.Prune()
 	}
 }

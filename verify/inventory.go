@@ -25,7 +25,11 @@ func checkInventory(a *audit, f *findings) string {
 		f.fail(path, "is there twice, in two Unicode forms; the second file is unsealed, and counts in no metric").withCause("twin")
 	}
 	for _, blocked := range listing.Blocked {
-		f.unknown(blocked.File, "%v, so what it holds is not known", blocked.Err).withCause("blocked").withHint(blocked.Hint)
+		if errors.Is(blocked, disk.ErrBrokenLink) {
+			f.remark("%s %v", blocked.File, blocked.Err) // if sealed files lie behind it, the seals check names them
+		} else {
+			f.unknown(blocked.File, "%v, so what it holds is not known", blocked.Err).withCause("blocked").withHint(blocked.Hint)
+		}
 	}
 	if complete {
 		for _, gap := range a.frozen.Data.Gaps(seals.Paths()) {

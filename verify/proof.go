@@ -37,7 +37,8 @@ func Prove(ctx context.Context, dataset, recordDir, name string) (proof *Proof, 
 		return nil, 0, prereg.Errorf(cmp.Or(recordDir, dataset), 0, "%w", prereg.ErrNoRecord).WithHint("for a data folder that is not published yet, name the record with --record")
 	} else if err != nil {
 		return nil, 0, err
-	} else if len(record.Faults) > 0 {
+	}
+	if len(record.Faults) > 0 {
 		return nil, 0, prereg.Join(record.Faults)
 	}
 	name = path.Clean(norm.NFC.String(filepath.ToSlash(name)))

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -48,8 +47,8 @@ type reconciliation struct {
 	requests, compared, matched, rowsWithoutCall, callsWithoutRow int
 }
 
-func (r *reconciliation) discrepancy(rule, path string, line int, format string, args ...any) *Finding {
-	return r.fail(path, "%s: %s", rule, fmt.Sprintf(format, args...)).inRun(r.run.Name, line).withCause(r.run.Name + " " + rule)
+func (r *reconciliation) discrepancy(rule, path string, line int, format string, args ...any) {
+	r.fail(path, "%s: %s", rule, fmt.Sprintf(format, args...)).inRun(r.run.Name, line).withCause(r.run.Name + " " + rule)
 }
 
 func (r *reconciliation) costs() {
@@ -111,8 +110,10 @@ func tracesOf(data *season.Run) (order []*trace) {
 		return traces[tx]
 	}
 	for i := range data.Sent {
-		t := of(data.Sent[i].Tx)
-		t.calls = append(t.calls, &data.Sent[i])
+		const mostCalls = 16 // any more only mention it again
+		if t := of(data.Sent[i].Tx); len(t.calls) < mostCalls {
+			t.calls = append(t.calls, &data.Sent[i])
+		}
 	}
 	for i := range data.Actions {
 		action, t := &data.Actions[i], of(data.Actions[i].Tx)
@@ -179,32 +180,32 @@ func (r *reconciliation) transaction(t *trace, call *season.Sent) {
 	if len(t.quests) == 0 {
 		r.discrepancy("transactions", telemetry, call.Line, "%s is confirmed in transaction %s, but the extracts have no quest_complete row for it", call.Tool, call.Tx)
 	}
-	// Moving a row across the season's edge adds or drops a quest as surely as inventing one.
 	for _, quest := range t.quests {
-		if r.run.Scored && quest.At.Sub(call.At).Abs() > time.Hour && r.run.Counts(quest.At) != r.run.Counts(call.At) {
+		if r.across(quest, call) && !r.counts(quest) {
 			r.discrepancy("quests", quest.File, quest.Line, "the row is dated %s, but its call at %s:%d was confirmed at %s, and only one of the two counts", quest.At, telemetry, call.Line, call.At)
 		}
 	}
 }
 
+// across reports a row that is dated well apart from its call, and on the other side of
+// the season's edge. Moving one there adds or drops a quest as surely as inventing it.
+func (r *reconciliation) across(quest *season.Action, call *season.Sent) bool {
+	return r.run.Scored && quest.At.Sub(call.At).Abs() > time.Hour && r.run.Counts(quest.At) != r.run.Counts(call.At)
+}
+
 // quests looks for the call behind each counted quest.
 func (r *reconciliation) quests(t *trace) {
-	single, batch := 0, false
-	for _, call := range t.calls {
-		if call.Tool == season.QuestTool {
-			single = 1
-		} else {
-			batch = batch || strings.Contains(call.Tool, "quest") && call.Tool != "accept_quest" && call.Tool != "drop_quest"
-		}
-	}
+	counted := 0
 	for _, quest := range t.quests {
-		if !r.counts(quest) || batch {
+		if !r.counts(quest) {
 			continue
 		}
-		switch single--; {
-		case single >= 0:
+		counted++
+		switch {
+		case slices.ContainsFunc(t.calls, func(call *season.Sent) bool { return call.CanComplete(counted) && !r.across(quest, call) }):
 		case len(t.calls) > 0:
-			r.discrepancy("quests", quest.File, quest.Line, "a quest is counted in transaction %s, but the %s call that made it (line %d of the telemetry) cannot account for it", quest.Tx, t.calls[0].Tool, t.calls[0].Line)
+			call := t.calls[0]
+			r.discrepancy("quests", quest.File, quest.Line, "a quest of %s is counted in transaction %s, but the %s call that made it (%s, line %d of the telemetry) cannot account for it", quest.At, quest.Tx, call.Tool, call.At, call.Line)
 		case r.run.Data.TranscriptsWithheld():
 			r.unknown(quest.File, "quests: no call that can be read made transaction %s, in which a quest is counted", quest.Tx).inRun(r.run.Name, quest.Line).withCause("unread")
 		default:

@@ -61,6 +61,12 @@ func (a *audit) currentSeals(path string) []prereg.Seal {
 	return seals
 }
 
+// sealOf returns the first seal that holds a file up to one of its sealed lengths.
+func (a *audit) sealOf(path string, length int64) prereg.Seal {
+	seals := a.files.seals[path]
+	return seals[slices.IndexFunc(seals, func(s prereg.Seal) bool { return s.Length >= length })]
+}
+
 // brokenSeals returns the seals that a file does not match, oldest first.
 func (a *audit) brokenSeals(path string) []prereg.Seal {
 	return slices.DeleteFunc(slices.Clone(a.currentSeals(path)), func(s prereg.Seal) bool { return a.files.files[path].matches(s.Leaf) })

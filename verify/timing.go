@@ -2,7 +2,6 @@ package verify
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/stele-tools/stele/prereg"
@@ -79,24 +78,16 @@ func (t *timing) checkRun(run *season.Run) {
 	if !t.timeable(run, run.Telemetry) {
 		return
 	}
-	seals := t.files.seals[run.Telemetry]
 	for _, span := range run.Spans {
 		if !span.Earliest.IsZero() {
-			i := slices.IndexFunc(seals, func(s prereg.Seal) bool { return s.Length >= span.End })
-			t.checkData(run, seals[i], span.Earliest, span.Latest)
+			t.checkData(run, t.sealOf(run.Telemetry, span.End), span.Earliest, span.Latest)
 		}
 	}
 	for _, s := range run.Sessions {
-		seals := t.files.seals[s.TranscriptPath]
-		if s.Transcript == season.Absent || !t.timeable(run, s.TranscriptPath) {
-			continue
+		if s.Transcript != season.Absent && t.timeable(run, s.TranscriptPath) {
+			ended := season.Mark{At: s.Over()}
+			t.checkData(run, t.sealOf(s.TranscriptPath, t.files.files[s.TranscriptPath].want.Length), ended, ended)
 		}
-		ended := season.Mark{At: s.End.At}
-		if s.End.IsZero() {
-			ended.At = s.Last.At
-		}
-		whole := slices.IndexFunc(seals, func(seal prereg.Seal) bool { return seal.Length >= seals[len(seals)-1].Length })
-		t.checkData(run, seals[whole], ended, ended)
 	}
 }
 
@@ -130,5 +121,7 @@ func (t *timing) checkData(run *season.Run, seal prereg.Seal, earliest, latest s
 		when(earliest.At.Time()), lasting(lag), seal.Entry.Name(), lasting(maxLag)), earliest).withCause("late")
 	if late.excusable = true; w.inDoubt(earliest.At.Time().Add(maxLag)) {
 		late.Status, late.Hint = Unknown, silentWitness
+	} else if len(t.record.Faults) > 0 {
+		late.Status, late.Hint = Unknown, "a seal that cannot be read may have held it in time"
 	}
 }

@@ -26,6 +26,7 @@ type chainEvidence struct {
 	attempts [][]*attempt   // by position in the record
 	client   *anchor.Client // nil unless a node answered
 	err      error          // why none did, if one was asked
+	horizon  *anchor.Block  // the oldest that it serves above those that are said to be pruned
 	nonce    uint64         // how many the address has spent
 }
 
@@ -119,6 +120,7 @@ func (a *audit) askChain() {
 		}
 	}
 	_ = workers.Wait() // each attempt keeps its own error
+	a.findHorizon()
 }
 
 // A testimony is a time that this verifier itself fetched from a witness.

@@ -98,6 +98,8 @@ func launchState(s *prereg.Status) string {
 	switch {
 	case s.SafeToLaunch:
 		return "safe to launch: the freeze is in a Bitcoin block"
+	case s.Frozen && s.Entries[0].Bitcoin == ots.Confirmed:
+		return "not safe: the freeze reached Bitcoin after design.launch"
 	case s.Frozen:
 		return "not safe yet: the freeze is not confirmed in a Bitcoin block, which takes up to a day"
 	}

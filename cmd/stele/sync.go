@@ -18,6 +18,7 @@ still owed. A receipt that is merely pending is not.`,
 		Example: "  stele sync",
 		Args:    takes(0, 0),
 	}
+	command.Flags().BoolVar(&a.dryRun, "dry-run", false, "show what is owed, but write and send nothing")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		step, err := a.takeStep(command, args, func(ctx context.Context, p *prereg.Project, _ []string) (*prereg.Step, error) { return p.Sync(ctx) })
 		if err != nil {
@@ -27,9 +28,13 @@ still owed. A receipt that is merely pending is not.`,
 			Entries  int      `json:"entries"`
 			Complete int      `json:"receipts_complete"`
 			Pending  int      `json:"receipts_pending"`
+			Announce []string `json:"announce"` // the entries that it anchored
 			Owed     []string `json:"owed"`
 			Warnings []string `json:"warnings"`
 		}{Entries: len(step.Record.Entries), Owed: messages(step.Owed), Warnings: step.Warnings}
+		for _, e := range step.Anchored {
+			out.Announce = append(out.Announce, announcement(e))
+		}
 		for _, e := range step.Record.Entries {
 			if e.Receipt != nil && e.Receipt.Complete() {
 				out.Complete++
@@ -38,6 +43,9 @@ still owed. A receipt that is merely pending is not.`,
 			}
 		}
 		if err := show(a, out, func() {
+			for _, line := range out.Announce {
+				a.out.Line("%s", line)
+			}
 			a.out.Line("Receipts: %d of %d complete, %d pending.", out.Complete, out.Entries, out.Pending)
 			if out.Pending > 0 {
 				a.out.Line("A pending receipt proves nothing yet. Run `stele sync` again in a few hours.")

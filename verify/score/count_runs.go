@@ -9,7 +9,7 @@ import (
 func prepareCountRuns(p *preparation) scope {
 	stats := scope{"n": true}
 	condition := func(key, source string) *expression {
-		e := p.compile(key, source, p.rules.metrics, "metric")
+		e := p.compile(key, source, p.rules.catalogue, "metric")
 		if e != nil {
 			p.metrics = append(p.metrics, slices.DeleteFunc(slices.Clone(e.reads), func(name string) bool { return slices.Contains(p.metrics, name) })...)
 		}
@@ -36,13 +36,13 @@ func prepareCountRuns(p *preparation) scope {
 // countRuns counts, of the runs that satisfy among, those that satisfy each condition.
 func countRuns(t *trial) error {
 	names := t.countNames()
-	t.Columns = slices.Concat([]string{"run"}, t.rule.metrics, names)
+	t.Columns = slices.Concat([]string{"run"}, t.metrics, names)
 	n, totals := 0, make([]int, len(names))
 	for _, run := range t.runs {
 		row, values := []string{run.Name}, variables{}
-		for _, metric := range t.rule.metrics {
+		for _, metric := range t.metrics {
 			row = append(row, run.Metrics[metric].String())
-			values[metric] = celValue(run.Metrics[metric].Float(), t.Rules.metrics[metric])
+			values[metric] = celValue(run.Metrics[metric].Float(), t.catalogue[metric])
 		}
 		counted, err := t.count(run.Name, values)
 		if err != nil {

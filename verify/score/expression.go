@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"cel.dev/cel-go/cel"
-	"cel.dev/cel-go/checker"
 	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/cost"
 	"cel.dev/cel-go/common/types"
 
 	"github.com/stele-tools/stele/prereg"
@@ -98,7 +98,7 @@ func (s scope) compile(source, noun string) (*expression, *prereg.Error) {
 	if checked.OutputType() != cel.BoolType {
 		return nil, fault("gives %s, not true or false", checked.OutputType()).WithHint("compare it with something, as in `difference > 0`")
 	}
-	if cost, err := env.EstimateCost(checked, noEstimates{}); err != nil || cost.Max > maxExpressionCost {
+	if estimate, err := env.EstimateCost(checked, noEstimates{}); err != nil || estimate.Max > maxExpressionCost {
 		return nil, fault("its cost may pass the limit of %d operations", maxExpressionCost)
 	}
 	e := &expression{source: source}
@@ -152,8 +152,8 @@ func (e *expression) eval(values variables) (bool, error) {
 // noEstimates leaves every cost to CEL's own model.
 type noEstimates struct{}
 
-func (noEstimates) EstimateSize(checker.AstNode) *checker.SizeEstimate { return nil }
+func (noEstimates) EstimateSize(cost.AstNode) *cost.SizeEstimate { return nil }
 
-func (noEstimates) EstimateCallCost(_, _ string, _ *checker.AstNode, _ []checker.AstNode) *checker.CallEstimate {
+func (noEstimates) EstimateCallCost(_, _ string, _ *cost.AstNode, _ []cost.AstNode) *cost.CallEstimate {
 	return nil
 }

@@ -13,15 +13,16 @@ const callsMetric = "calls"
 func prepareProfileCorrelation(p *preparation) scope {
 	p.metrics = []string{callsMetric}
 	m := p.rules.manifest
-	if m.Data.Layout == prereg.LayoutTable {
+	switch {
+	case m.Data.Layout == prereg.LayoutTable:
 		p.fail("test", "%s needs tool calls, which `layout: table` does not have", p.Test)
-	} else if len(m.Mistakes.Classes) == 0 {
+	case len(m.Mistakes.Classes) == 0:
 		p.fail("test", "%s needs mistakes.classes", p.Test)
-	} else if p.needForecast() {
+	case p.needForecast():
 		for _, class := range m.Mistakes.Classes {
 			for _, member := range m.Cohort {
 				if p.rules.forecast.of(member.Model, class.Name).tries == 0 {
-					p.fail("test", "%s has no tries of the category %q for %s", m.Forecast.Drills, class.Name, member.Model).Hint = "each of mistakes.classes is named after a drill category"
+					p.fail("test", "%s has no tries of %q for %s, and each class must be named after a drill category", m.Forecast.Drills, class.Name, member.Model)
 					break
 				}
 			}

@@ -16,7 +16,7 @@ import (
 // Rules are a manifest's hypotheses, known to be scorable.
 type Rules struct {
 	manifest   *prereg.Manifest
-	metrics    scope
+	catalogue  scope
 	forecast   forecast
 	hypotheses [][]*rule // each one's own rule, then its readings
 }
@@ -69,9 +69,9 @@ var tests = map[string]test{
 
 // Compile checks that a manifest's hypotheses can be scored with these metrics.
 func Compile(m *prereg.Manifest, metrics []Metric) (*Rules, error) {
-	r := &Rules{manifest: m, metrics: scope{}}
+	r := &Rules{manifest: m, catalogue: scope{}}
 	for _, metric := range metrics {
-		if r.metrics[metric.Name] = metric.Count; m.Data.Layout == prereg.LayoutTable && !isIdentifier(metric.Name) {
+		if r.catalogue[metric.Name] = metric.Count; m.Data.Layout == prereg.LayoutTable && !isIdentifier(metric.Name) {
 			return nil, m.ErrorAt("data.metrics", "the metric %.60q cannot be a name in a rule", metric.Name).
 				WithHint("use letters, digits and _; the table's header may have spaces or dashes in place of _")
 		}
@@ -82,8 +82,8 @@ func Compile(m *prereg.Manifest, metrics []Metric) (*Rules, error) {
 	}
 	var faults []error
 	for _, metric := range slices.Sorted(maps.Keys(m.Baselines)) {
-		if _, known := r.metrics[metric]; !known {
-			unknown := r.metrics.unknown(metric, "metric")
+		if _, known := r.catalogue[metric]; !known {
+			unknown := r.catalogue.unknown(metric, "metric")
 			faults = append(faults, m.ErrorAt("baselines."+metric, "baselines: %w", unknown.Err).WithHint("%s", unknown.Hint))
 		}
 	}
@@ -143,26 +143,29 @@ func (r *Rules) prepare(rule *rule, inherited, own prereg.Rule) error {
 	return errors.Join(p.faults...)
 }
 
-func (p *preparation) fail(key, format string, args ...any) *prereg.Error {
-	fault := p.rules.manifest.ErrorAt(p.path+"."+key, "%s: %s", p.label, fmt.Sprintf(format, args...))
-	p.faults = append(p.faults, fault)
-	return fault
+func (p *preparation) fail(key, format string, args ...any) {
+	p.failWith(key, prereg.Errorf("", 0, format, args...))
+}
+
+// failWith places a fault at one of the rule's keys.
+func (p *preparation) failWith(key string, fault *prereg.Error) {
+	p.faults = append(p.faults, p.rules.manifest.ErrorAt(p.path+"."+key, "%s: %w", p.label, fault.Err).WithHint("%s", fault.Hint))
 }
 
 func (p *preparation) compile(key, source string, names scope, noun string) *expression {
 	e, fault := names.compile(source, noun)
 	if fault != nil {
-		p.fail(key, "%s: %v", key, fault.Err).Hint = fault.Hint
+		fault.Err = fmt.Errorf("%s: %w", key, fault.Err)
+		p.failWith(key, fault)
 	}
 	return e
 }
 
 func (p *preparation) needMetric() {
-	if _, known := p.rules.metrics[p.Metric]; p.Metric == "" {
+	if _, known := p.rules.catalogue[p.Metric]; p.Metric == "" {
 		p.fail("metric", "%s needs the key \"metric\"", p.Test)
 	} else if !known {
-		unknown := p.rules.metrics.unknown(p.Metric, "metric")
-		p.fail("metric", "%v", unknown.Err).Hint = unknown.Hint
+		p.failWith("metric", p.rules.catalogue.unknown(p.Metric, "metric"))
 	}
 	p.metrics = []string{p.Metric}
 }

@@ -219,7 +219,7 @@ func TestPIsTheShareOfAllChoices(t *testing.T) {
 				}
 			}
 		}
-		withOther := append(models, model{"c", 0, []int64{99}})
+		withOther := slices.Concat(models, []model{{"c", 0, []int64{99}}})
 		if h := decide(t, withOther, "{id: h, test: group_difference, metric: quests, a: a, b: b, holds_if: p < 0.05}"); h.Stats[3].Value != reached/choices {
 			t.Fatalf("%v: got %v, want p = %g/%g", models, h.Stats, reached, choices)
 		}

@@ -16,12 +16,23 @@ import (
 // QuestTool is the call that completes one quest.
 const QuestTool = "complete_quest"
 
+// CanComplete reports whether the call could complete so many quests in one transaction.
+// Any number are allowed to a tool for batches, such as complete_all_quests.
+func (s *Sent) CanComplete(quests int) bool {
+	if s.Tool == QuestTool {
+		return quests == 1
+	}
+	words := strings.Split(s.Tool, "_")
+	return words[0] != "accept" && words[0] != "drop" && (slices.Contains(words, "quest") || slices.Contains(words, "quests"))
+}
+
 // A callEvent is a tool_call that was not skipped, waiting for its transcript.
 type callEvent struct {
 	Mark
 	tool        string
 	byScaffold  bool
 	outcome     outcome
+	rejected    bool // nothing was sent
 	hasError    bool
 	text        string
 	status      Status
@@ -66,7 +77,9 @@ func (t *telemetryReader) toolCall(s *Session, mark Mark) error {
 			t.failing[call.tool] = true
 		}
 	}
-	t.run.Sent = append(t.run.Sent, call.hashes(e, message)...)
+	if call.rejected = is(e.txState, "validation_rejected"); !call.rejected {
+		t.run.Sent = append(t.run.Sent, call.hashes(e, message)...)
+	}
 	call.nSent = len(t.run.Sent) - call.sent
 	if call.tool == QuestTool && call.status == Succeeded {
 		s.confirmedQuests = append(s.confirmedQuests, mark)

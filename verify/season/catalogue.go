@@ -2,7 +2,6 @@ package season
 
 import (
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/stele-tools/stele/prereg"
@@ -111,33 +110,6 @@ func Landmark(data prereg.Data) string {
 // IsLedger reports whether a path is a run's ledger.
 func IsLedger(m *prereg.Manifest, path string) bool {
 	return m.Data.Layout == prereg.LayoutKamiBench && roleOf(path) == ledgerFile
-}
-
-// Inspect reports why a file should not be sealed for good: it cannot be read, or holds a secret.
-func Inspect(m *prereg.Manifest, path string, content io.Reader) error {
-	if m.Data.Layout == prereg.LayoutTable && path == m.Data.Table {
-		_, err := parseTable(m.Data, content)
-		return err
-	}
-	what, extracts := roleOf(path), newExtractReader(&Run{})
-	switch {
-	case what == configFile:
-		config, err := readConfig(path, content)
-		if err == nil {
-			return config.secret
-		} else if m.Data.Layout == prereg.LayoutKamiBench {
-			return err
-		}
-	case m.Data.Layout != prereg.LayoutKamiBench:
-	case what == ledgerFile:
-		_, err := readLedger(path, content)
-		return err
-	case what == actionsFile:
-		return extracts.readActions(path, content)
-	case what == transactionsFile:
-		return extracts.readTransactions(path, content)
-	}
-	return nil
 }
 
 // CountedFrom returns the metric whose counted lines lie behind a derived one.

@@ -128,6 +128,7 @@ func (m *measuring) money() {
 		byKind[kind] = make([]decimal.Decimal, m.days)
 	}
 	var totals []decimal.Decimal
+	positions := map[[3]string]int{}
 	for _, row := range m.run.ledger.rows {
 		reason := row.whyNot(row.At, m.window)
 		if row.dateOnly && (reason == "") != (row.whyNot(row.At.Add(24*time.Hour)-1, m.window) == "") {
@@ -141,9 +142,10 @@ func (m *measuring) money() {
 			*day = day.Add(row.amount.Mul(row.price))
 			continue
 		}
-		i := slices.IndexFunc(m.Uncounted, func(u Uncounted) bool { return u.Reason == reason && u.Kind == row.kind && u.Currency == row.currency })
-		if i < 0 {
-			i, totals = len(totals), append(totals, decimal.Zero)
+		key := [3]string{reason, row.kind, row.currency}
+		i, met := positions[key]
+		if !met {
+			i, positions[key], totals = len(totals), len(totals), append(totals, decimal.Zero)
 			m.Uncounted = append(m.Uncounted, Uncounted{Reason: reason, Kind: row.kind, Currency: row.currency, File: m.run.ledger.file})
 		}
 		totals[i], m.Uncounted[i].Lines = totals[i].Add(row.amount), append(m.Uncounted[i].Lines, row.Line)

@@ -1,6 +1,7 @@
 package season
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -62,12 +63,14 @@ func (c Completion) OutOfBudget() bool { return c.Reason == "budget" }
 type Span struct {
 	End              int64
 	Earliest, Latest Mark
+	lastLine         int
 }
 
 // A Session is one waking of the agent.
 type Session struct {
 	Number           int
 	Start, Last, End Mark // Start is its first event, and End is zero if it never ended
+	Next             Mark // the start of the session after it, if there is one
 	Announced        bool // it has a session_start
 	Crashed          bool
 	SpentBefore      float64
@@ -85,6 +88,15 @@ type Session struct {
 	lastAlive Instant
 	events    []callEvent // until the transcript is read
 	paired
+}
+
+// Over returns when the session ended or, failing that, last showed life. The next one's start bounds both.
+func (s *Session) Over() Instant {
+	over := cmp.Or(s.End, s.Last).At
+	if !s.Next.IsZero() && s.Next.At > s.Start.At {
+		return min(over, s.Next.At)
+	}
+	return over
 }
 
 // HarnessFailed reports whether the game never started, so that the model was shown no tools.
@@ -143,11 +155,13 @@ const (
 func (s Status) String() string { return [...]string{"unknown", "succeeded", "reverted"}[s] }
 
 // End returns the run's last run_complete or, lacking one, its last telemetry line.
-func (r *Run) End() Instant {
+func (r *Run) End() Instant { return r.end().At }
+
+func (r *Run) end() Mark {
 	if n := len(r.Completions); n > 0 {
-		return r.Completions[n-1].At
+		return r.Completions[n-1].Mark
 	}
-	return r.Last.At
+	return r.Last
 }
 
 // FirstSession returns the session that was announced earliest, or nil.

@@ -260,7 +260,8 @@ func FuzzRun(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	f.Add(string(telemetry[:strings.Index(string(telemetry), "session_end")]), string(transcript))
+	firstLines := func(text []byte, n int) string { return strings.Join(strings.SplitAfter(string(text), "\n")[:n], "") }
+	f.Add(firstLines(telemetry, 5), firstLines(transcript, 3))
 	f.Fuzz(func(t *testing.T, telemetry, transcript string) {
 		m := measure(t, files{"r/telemetry.jsonl": telemetry, "r/transcripts/session-0001.jsonl": transcript, "r/oracle/kami_action_x.csv": "id,action_type,status,block_timestamp"})
 		count := func(name string) float64 { return m.Metrics[name].Float() }

@@ -1,6 +1,7 @@
 package season
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -20,15 +21,16 @@ const (
 
 // A telemetryReader folds a run's events into the Run.
 type telemetryReader struct {
-	run      *Run
-	event    event
-	sessions map[int64]*Session
-	prices   *prices
-	spent    float64
-	span     int
-	faults   int
-	failing  map[string]bool   // the tools with which the model ever failed
-	texts    map[string]string // each distinct text is kept once
+	run                   *Run
+	event                 event
+	sessions              map[int64]*Session
+	prices                *prices
+	spent                 float64
+	span, linesBeforeSpan int
+	faults                int
+	torn                  *prereg.Error     // a line that does not parse, until it is known whether a crash tore it
+	failing               map[string]bool   // the tools with which the model ever failed
+	texts                 map[string]string // each distinct text is kept once
 }
 
 func newTelemetryReader(run *Run, cuts []int64) *telemetryReader {
@@ -43,12 +45,35 @@ func newTelemetryReader(run *Run, cuts []int64) *telemetryReader {
 }
 
 func (t *telemetryReader) read(content io.Reader) error {
-	return jsonline.Lines(t.run.Telemetry, content, func(line jsonline.Line) {
-		if err := t.line(line); err != nil && t.faults < maxLineFaults {
-			t.faults++
-			t.run.Faults = append(t.run.Faults, prereg.Errorf(t.run.Telemetry, line.Number, "the line %w", err))
+	err := jsonline.Lines(t.run.Telemetry, content, func(line jsonline.Line) {
+		if err := t.event.scan(line.Text); err != nil {
+			t.fault(t.torn)
+			t.torn = prereg.Errorf(t.run.Telemetry, line.Number, "the line %w", err)
+			// Recovery appends to a torn line, so a whole event may follow on it.
+			if line.Text = line.Text[max(0, bytes.LastIndex(line.Text, []byte(`{"ts":`))):]; t.event.scan(line.Text) != nil {
+				return
+			}
+		}
+		if e := &t.event; t.torn != nil && !e.phantom {
+			if !is(e.kind, "session_end") || !is(e.reason, "crash") {
+				t.fault(t.torn)
+			}
+			t.torn = nil
+		}
+		if err := t.line(line); err != nil {
+			t.fault(prereg.Errorf(t.run.Telemetry, line.Number, "the line %w", err))
 		}
 	})
+	t.fault(t.torn)
+	t.checkEndOrder()
+	return err
+}
+
+func (t *telemetryReader) fault(fault *prereg.Error) {
+	if fault != nil && t.faults < maxLineFaults {
+		t.faults++
+		t.run.Faults = append(t.run.Faults, fault)
+	}
 }
 
 func (t *telemetryReader) keep(text []byte) string {
@@ -60,11 +85,9 @@ func (t *telemetryReader) keep(text []byte) string {
 	return kept
 }
 
+// line takes the event that has just been scanned.
 func (t *telemetryReader) line(line jsonline.Line) error {
 	e := &t.event
-	if err := e.scan(line.Text); err != nil {
-		return err
-	}
 	at, err := instant(e.ts)
 	if err != nil {
 		return err
@@ -103,15 +126,15 @@ func (t *telemetryReader) line(line jsonline.Line) error {
 
 // time adds a line to the span of the first seal that holds all of it.
 func (t *telemetryReader) time(mark Mark, end int64) {
-	t.run.Last = mark
 	for t.span < len(t.run.Spans) && t.run.Spans[t.span].End < end {
-		t.span++
+		t.span, t.linesBeforeSpan = t.span+1, t.run.Last.Line
 	}
+	t.run.Last = mark
 	if t.span == len(t.run.Spans) {
 		return
 	}
 	span := &t.run.Spans[t.span]
-	if span.Earliest.IsZero() || mark.At < span.Earliest.At {
+	if span.lastLine = mark.Line; span.Earliest.IsZero() || mark.At < span.Earliest.At {
 		span.Earliest = mark
 	}
 	if span.Latest.IsZero() || mark.At > span.Latest.At {
@@ -127,9 +150,13 @@ func (t *telemetryReader) session(mark Mark) (*Session, error) {
 	}
 	s := t.sessions[number]
 	if s == nil || is(e.kind, "session_start") {
+		if n := len(t.run.Sessions); n > 0 {
+			t.run.Sessions[n-1].Next = mark
+		}
 		s = &Session{Number: int(number), Start: mark, SpentBefore: t.spent}
 		t.sessions[number], t.run.Sessions = s, append(t.run.Sessions, s)
 	}
+	t.checkSessionOrder(s, mark)
 	// What recovery writes about a crashed session is stamped long after it died.
 	if s.Last = mark; !e.phantom && !is(e.reason, "crash") {
 		s.lastAlive = mark.At
@@ -147,6 +174,7 @@ func (t *telemetryReader) runStart(mark Mark, line []byte) {
 		}
 	})
 	start.Model = start.Pins["model"]
+	t.checkModelOrder(start)
 	t.run.Model = cmp.Or(t.run.Model, start.Model)
 	t.run.Starts = append(t.run.Starts, start)
 }

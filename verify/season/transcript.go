@@ -254,7 +254,7 @@ func (p *pairing) answer(line []byte) error {
 
 // noteHashes adds the hashes that stand only in a result, and the quest that a call asked for.
 func (p *pairing) noteHashes(event *callEvent, asked request, line []byte) {
-	if p.onChain == nil || sendsNothing(event.tool) {
+	if p.onChain == nil || event.rejected || sendsNothing(event.tool) {
 		return
 	}
 	own, inResult := p.sent[event.sent:event.sent+event.nSent], hashesIn(line)

@@ -85,7 +85,8 @@ func (s *scanner) container(closer byte, visit func(key []byte, value Value)) bo
 
 // value reads any value, and returns nil if there is none.
 func (s *scanner) value() Value {
-	first, ok := s.space(), false
+	var ok bool
+	first := s.space()
 	start := s.at
 	switch first {
 	case '"':

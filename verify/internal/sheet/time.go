@@ -41,12 +41,13 @@ func (r *Row) Time(column string) (t time.Time, dateOnly bool) {
 // ParseTime reads a date and time in any spelling that has one meaning.
 func ParseTime(text string) (t time.Time, dateOnly bool, err error) {
 	const longest, unixSeconds = 80, 10
-	if len(text) == len(time.DateTime) && text[10] == ' ' {
-		t, err = time.Parse(time.DateTime, text)
-	} else if len(text) == len(time.DateTime) {
-		t, err = time.Parse(time.RFC3339, text+"Z")
-	} else {
+	switch { // the usual spellings, quickly
+	case len(text) != len(time.DateTime):
 		t, err = time.Parse(time.RFC3339, text)
+	case text[10] == ' ':
+		t, err = time.Parse(time.DateTime, text)
+	default:
+		t, err = time.Parse(time.RFC3339, text+"Z")
 	}
 	if err == nil {
 		return t.UTC(), false, nil
