@@ -87,7 +87,7 @@ func TestStampAndConfirmOverLoopback(t *testing.T) {
 	w.Mine()
 	got := client.Confirm(t.Context(), r)
 	expect(t, got, Confirmed)
-	want := Block{firstHeight, got.Block.Hash, w.now, first.URL + "/esplora"}
+	want := Block{firstHeight, got.Block.Hash, w.now, first.URL}
 	if got.Block != want || len(want.Hash) != 64 || !got.Upgraded || !r.Complete() || len(uris(r)) != 2 {
 		t.Errorf("got %+v with %v", got, r.Attestations())
 	}

@@ -32,8 +32,7 @@ type Run struct {
 	NeedsActions     bool // the manifest names one
 	NeedsTranscripts bool
 
-	Faults      []*prereg.Error // malformed content
-	Unavailable []string        // see ErrUnavailable
+	Faults []*prereg.Error // malformed content
 
 	unusable        map[role]string // the first file of each role that could not be read
 	hasTransactions bool
@@ -194,9 +193,7 @@ func (r *Run) accept(file string, err error) bool {
 		return true
 	}
 	what := roleOf(file)
-	if errors.Is(err, ErrUnavailable) {
-		r.Unavailable = append(r.Unavailable, file)
-	} else {
+	if !errors.Is(err, ErrUnavailable) {
 		r.Faults = append(r.Faults, prereg.Errors(err)...)
 	}
 	// A transcript that is simply gone leaves one session out, and the others stand.
