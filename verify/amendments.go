@@ -27,15 +27,15 @@ type Amendment struct {
 	inDoubt  bool // a witness that could not be heard may have seen it sooner
 }
 
-func (a *audit) amendments() []Amendment {
+func (a *audit) listAmendments() []Amendment {
 	var all []Amendment
-	previous, witnessed := a.frozen, a.witnessings()
+	previous := a.frozen
 	for i, e := range a.record.OfKind(prereg.KindAmend) {
 		if e.Manifest == nil || previous == nil {
 			continue
 		}
 		m := Amendment{Number: i + 1, Entry: e.Name(), ManifestSHA256: e.ManifestSHA256, Reason: e.Reason, InForce: e.Time, entry: e, previous: previous}
-		if w := witnessed[e]; !w.earliest.at.IsZero() {
+		if w := a.witnessed[e]; !w.earliest.at.IsZero() {
 			m.InForce, m.Witnessed, m.inDoubt = w.earliest.at, true, w.silent && e.Time.Before(w.earliest.at)
 		}
 		m.AgainstLaunch = "before any run had started"
@@ -64,7 +64,7 @@ func difference(before, after *prereg.Manifest) string {
 
 // checkAmendments discloses every change to the manifest.
 func checkAmendments(a *audit, f *findings) string {
-	for _, m := range a.amendments() {
+	for _, m := range a.amendments {
 		how := "claimed"
 		if m.Witnessed {
 			how = "witnessed"

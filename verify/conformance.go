@@ -13,7 +13,7 @@ import (
 
 // checkConformance asks whether the runs kept to the design in force at each event.
 func checkConformance(a *audit, f *findings) string {
-	amendments := a.amendments()
+	amendments := a.amendments
 	witnessed := &conformance{audit: a, amendments: amendments, findings: f}
 	sessions := witnessed.checkAll()
 

@@ -114,7 +114,7 @@ func CheckProof(ctx context.Context, proof *Proof, name string, options Options)
 		{"seals", always, func(_ *audit, f *findings) string { return proof.check(f, last, file) }},
 	})
 	if result.Verdict != Failed && file.err == nil && a.frozen != nil {
-		result.Title, result.ProvenTime = a.frozen.Title, a.witnessings()[last].earliest.at
+		result.Title, result.ProvenTime = a.frozen.Title, a.witnessed[last].earliest.at
 	}
 	return result, ctx.Err()
 }

@@ -39,10 +39,9 @@ type Stamp struct {
 
 // describe adds the record's side of a result.
 func (a *audit) describe(result *Result) {
-	result.ManifestSHA256, result.Amendments = a.frozenHash(), a.amendments()
-	witnessed := a.witnessings()
+	result.ManifestSHA256, result.Amendments = a.frozenHash(), a.amendments
 	for i, e := range a.record.Entries {
-		entry := Entry{Statement: e.Statement, SHA256: e.Hash, Witnessed: witnessed[e].earliest.at, WitnessedBy: witnessed[e].earliest.witness}
+		entry := Entry{Statement: e.Statement, SHA256: e.Hash, Witnessed: a.witnessed[e].earliest.at, WitnessedBy: a.witnessed[e].earliest.witness}
 		if hasAnchor(a) {
 			entry.Chain = a.describeAnchor(a.chain.attempts[i])
 		}

@@ -14,7 +14,7 @@ func checkTiming(a *audit, f *findings) string {
 	if a.Offline {
 		return f.skip(offline + ": the times inside a record are only claims")
 	}
-	t := &timing{audit: a, findings: f, witnessed: a.witnessings()}
+	t := &timing{audit: a, findings: f}
 	summary := "no run has started"
 	if launch := a.earliestLaunch(); !launch.IsZero() {
 		summary = checkBefore(f, a.record.Entries[0].Path(prereg.StatementFile), t.witnessed[a.record.Entries[0]], launch)
@@ -70,8 +70,7 @@ func checkBefore(f *findings, path string, w witnessing, launch time.Time) strin
 type timing struct {
 	*audit
 	*findings
-	witnessed map[*prereg.Entry]witnessing
-	longest   time.Duration
+	longest time.Duration
 }
 
 func (t *timing) checkRun(run *season.Run) {

@@ -108,6 +108,9 @@ type audit struct {
 	chain   chainEvidence
 	bitcoin []ots.Confirmation // by position in the record; nil if not asked
 
+	witnessed  map[*prereg.Entry]witnessing
+	amendments []Amendment
+
 	files      *pass
 	inventory  *inventory
 	season     *season.Season
@@ -179,6 +182,10 @@ func (a *audit) readData(dir string) error {
 
 // judge runs those of the checks that apply, and gives the verdict.
 func (a *audit) judge(result *Result, checks []check) {
+	if a.record != nil {
+		a.witnessed = a.witnessings()
+		a.amendments = a.listAmendments()
+	}
 	for _, c := range checks {
 		if !c.applies(a) {
 			continue
