@@ -18,6 +18,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -104,7 +105,7 @@ func (e *ListError) Unwrap() error { return e.Err }
 
 // ParseLeaves reads a list of leaves.
 func ParseLeaves(text []byte) ([]Leaf, error) {
-	var leaves []Leaf
+	leaves := slices.Grow([]Leaf(nil), min(MaxLeaves, bytes.Count(text, []byte("\n"))))
 	for line := range bytes.Lines(text) {
 		var leaf Leaf
 		line, ended := bytes.CutSuffix(line, []byte("\n"))

@@ -9,7 +9,7 @@ import (
 // A PrefixHasher hashes a file once and keeps the hash at each of several
 // lengths, so that one pass checks every day that sealed the file.
 type PrefixHasher struct {
-	state   hash.Hash
+	state   hash.Hash // nil once the last length is reached
 	written int64
 	lengths []int64 // ascending
 	sums    []Hash  // of the lengths reached so far
@@ -17,7 +17,9 @@ type PrefixHasher struct {
 
 // NewPrefixHasher returns a writer that keeps the hashes at these lengths.
 func NewPrefixHasher(lengths ...int64) *PrefixHasher {
-	p := &PrefixHasher{state: sha256.New(), lengths: slices.Sorted(slices.Values(lengths))}
+	lengths = slices.Clone(lengths)
+	slices.Sort(lengths)
+	p := &PrefixHasher{state: sha256.New(), lengths: slices.Compact(lengths)}
 	p.absorb(nil)
 	return p
 }
@@ -30,17 +32,14 @@ func (p *PrefixHasher) Write(data []byte) (int, error) {
 
 func (p *PrefixHasher) absorb(data []byte) {
 	for _, length := range p.lengths[len(p.sums):] {
-		missing := max(0, length-p.written)
-		if missing > int64(len(data)) {
-			break
+		wanted := min(max(0, length-p.written), int64(len(data)))
+		p.state.Write(data[:wanted])
+		if p.written, data = p.written+wanted, data[wanted:]; p.written < length {
+			return
 		}
-		p.state.Write(data[:missing])
-		p.written += missing
-		data = data[missing:]
 		p.sums = append(p.sums, Hash(p.state.Sum(nil)))
 	}
-	p.state.Write(data)
-	p.written += int64(len(data))
+	p.state = nil
 }
 
 // Sum returns the hash at one of the lengths asked for, if that much was written.

@@ -3,6 +3,7 @@ package prereg
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -89,7 +90,17 @@ type Entry struct {
 	Journal      anchor.Journal
 	JournalErr   error
 
-	stored map[string][]byte // the folder's files, by name
+	stored     map[string][]byte // the folder's files by name, but for leaves.txt
+	leavesSize int
+}
+
+// files returns all that the folder of a sound entry holds. Leaves have one
+// spelling, so their text, which is most of a record, need not be kept.
+func (e *Entry) files() (files map[string][]byte, err error) {
+	if files = maps.Clone(e.stored); e.Kind.HasLeaves() {
+		files[LeavesFile], err = merkle.FormatLeaves(e.Leaves)
+	}
+	return files, err
 }
 
 // Name returns the name of the entry's folder, such as "0003-seal".

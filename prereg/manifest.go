@@ -1,9 +1,7 @@
 package prereg
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"time"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -152,10 +150,7 @@ type Rule struct {
 }
 
 // Text returns the manifest as UTF-8, however it was saved.
-func (m *Manifest) Text() string {
-	text, _ := io.ReadAll(disk.Decode(bytes.NewReader(m.raw))) // it has been parsed, so it decodes
-	return string(text)
-}
+func (m *Manifest) Text() string { return string(disk.Decode(m.raw)) }
 
 // Hash returns the SHA-256 of the file: the number that gets announced.
 func (m *Manifest) Hash() merkle.Hash { return merkle.Sum(m.raw) }

@@ -120,6 +120,7 @@ func (w *publisher) checkFolder(out string) error {
 	ours := bytes.Equal(earlier, freeze.stored[StatementFile])
 	known := map[string]bool{InventoryFile: true, "README.md": true, "LICENSE": true}
 	for _, e := range w.record.Entries {
+		known[e.Path(LeavesFile)] = e.Kind.HasLeaves()
 		for name := range e.stored {
 			known[e.Path(name)] = true
 		}
@@ -144,9 +145,13 @@ func (w *publisher) stage(ctx context.Context, listing *Listing, progress Progre
 	}
 	// The freeze comes first: it marks a half-installed folder as ours.
 	for _, e := range w.record.Entries {
-		others := slices.DeleteFunc(slices.Sorted(maps.Keys(e.stored)), func(name string) bool { return name == StatementFile })
+		files, err := e.files()
+		if err != nil {
+			return err
+		}
+		others := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return name == StatementFile })
 		for _, name := range append([]string{StatementFile}, others...) {
-			if err := w.write(e.Path(name), bytes.NewReader(e.stored[name])); err != nil {
+			if err := w.write(e.Path(name), bytes.NewReader(files[name])); err != nil {
 				return err
 			}
 		}

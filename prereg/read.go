@@ -255,9 +255,10 @@ func (r *reader) leavesOf(e *Entry) {
 			return fmt.Errorf("has %d leaves with the root %s, but its entry names %d with the root %s", len(leaves), root, *e.LeafCount, e.Root)
 		}
 		r.leaves += len(leaves)
-		e.Leaves = leaves
+		e.Leaves, e.leavesSize = leaves, len(text)
 		return nil
 	})
+	delete(e.stored, LeavesFile)
 	if !ok {
 		e.LeavesErr = r.Faults[len(r.Faults)-1]
 	}

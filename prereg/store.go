@@ -1,6 +1,7 @@
 package prereg
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -96,10 +97,11 @@ func (d *draft) entry(r *Record, now time.Time) (*Entry, error) {
 			e.stored[filesDir+path] = content
 		}
 	} else if e.Kind.HasLeaves() {
-		e.LeafCount = new(len(d.leaves))
-		if e.stored[LeavesFile], err = merkle.FormatLeaves(d.leaves); err != nil {
+		text, err := merkle.FormatLeaves(d.leaves)
+		if err != nil {
 			return nil, FileError(LeavesFile, err)
 		}
+		e.LeafCount, e.leavesSize = new(len(d.leaves)), len(text)
 		if e.Root, err = merkle.Root(d.leaves); err != nil {
 			return nil, err
 		}
@@ -121,12 +123,12 @@ func checkLimits(entries []*Entry) error {
 		for _, content := range e.stored {
 			bytes += len(content)
 		}
-		if leaves += len(e.Leaves); e.Kind == KindAmend {
+		if bytes, leaves = bytes+e.leavesSize, leaves+len(e.Leaves); e.Kind == KindAmend {
 			amendments++
 		}
 	}
 	if len(entries) > maxEntries || leaves > maxRecordLeaves || amendments > maxAmendments || bytes > maxRecordBytes-spare ||
-		len(last.stored[StatementFile]) > maxEntryBytes || len(last.stored[LeavesFile]) > maxLeavesBytes {
+		len(last.stored[StatementFile]) > maxEntryBytes || last.leavesSize > maxLeavesBytes {
 		return refuse("%s would pass a limit of the record, and no verifier would read it", last.Name()).WithHint("see docs/limits.md")
 	}
 	return nil
@@ -135,7 +137,8 @@ func checkLimits(entries []*Entry) error {
 // store writes an entry's folder aside, and moves it into the record in one step.
 func (p *Project) store(e *Entry) (err error) {
 	staging, recordDir := filepath.Join(p.Dir, stagingDir), filepath.Join(p.Dir, RecordDir)
-	if err := os.RemoveAll(staging); err != nil {
+	files, err := e.files()
+	if err := cmp.Or(err, os.RemoveAll(staging)); err != nil {
 		return err
 	}
 	defer func() {
@@ -144,8 +147,8 @@ func (p *Project) store(e *Entry) (err error) {
 			os.Remove(recordDir) // succeeds only if it is empty
 		}
 	}()
-	for _, name := range slices.Sorted(maps.Keys(e.stored)) {
-		if err := p.write(filepath.Join(staging, name), e.stored[name]); err != nil {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if err := p.write(filepath.Join(staging, name), files[name]); err != nil {
 			return err
 		}
 	}

@@ -180,7 +180,7 @@ func (c *conformance) start(s *season.Session) {
 
 func (c *conformance) budgetStop() {
 	for _, stop := range c.run.Completions {
-		if budget, limited := c.budget(stop.At); limited && stop.OutOfBudget() && stop.Spent < budget-costTolerance {
+		if budget, limited := c.budget(stop.At); limited && stop.OutOfBudget() && stop.Spent < budget-season.CostTolerance {
 			c.breach("budget", stop.Mark, "the run stopped for its budget with $%.4f spent, and the budget in force was $%g", stop.Spent, budget)
 		}
 	}

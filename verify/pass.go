@@ -32,9 +32,8 @@ type pass struct {
 
 // A file is what the pass found under one path.
 type file struct {
-	path    string
 	want    merkle.Leaf // its last seal, or else its line in MANIFEST.json
-	lengths []int64
+	lengths []int64     // until it is hashed
 
 	visited  bool
 	err      error // why it could not be read
@@ -46,17 +45,19 @@ type file struct {
 func newPass(ctx context.Context, dir string, listing *prereg.Listing, seals prereg.Seals, inventory *inventory, progress prereg.Progress) *pass {
 	p := &pass{ctx: ctx, dir: dir, listing: listing, seals: seals, files: map[string]*file{}, progress: progress}
 	for path, history := range seals {
-		f := &file{path: path, want: history[len(history)-1].Leaf}
+		f := &file{want: history[len(history)-1].Leaf}
 		for _, seal := range history {
 			f.lengths = append(f.lengths, seal.Length)
 		}
 		p.files[path] = f
 	}
-	for _, item := range inventory.items {
-		if p.files[item.Path] == nil {
-			p.files[item.Path] = &file{path: item.Path, want: item}
+	for i, item := range inventory.items {
+		f := p.files[item.Path]
+		if f == nil {
+			f = &file{want: item}
+			p.files[item.Path] = f
 		}
-		p.files[item.Path].lengths = append(p.files[item.Path].lengths, item.Length)
+		f.lengths, inventory.items[i].Path = append(f.lengths, item.Length), f.want.Path // one copy of each name
 	}
 	for _, f := range p.files {
 		p.total += max(0, f.want.Length)
@@ -81,7 +82,7 @@ func (p *pass) open(path string) (disk.File, error) {
 // hash reads a file, and shows parse the sealed part as it goes by.
 func (p *pass) hash(f *file, parse func(io.Reader) error) (parseErr error) {
 	f.visited = true
-	opened, err := p.open(f.path)
+	opened, err := p.open(f.want.Path)
 	if f.err = err; err != nil {
 		return nil
 	}
@@ -94,7 +95,7 @@ func (p *pass) hash(f *file, parse func(io.Reader) error) (parseErr error) {
 	if !slices.Contains(f.lengths, unknownSize) {
 		length = min(length, slices.Max(f.lengths))
 	}
-	f.sums = merkle.NewPrefixHasher(append(f.lengths, length)...)
+	f.sums, f.lengths = merkle.NewPrefixHasher(append(f.lengths, length)...), nil
 	content := io.TeeReader(&metered{io.NewSectionReader(opened, 0, length), p}, f.sums)
 	if parse != nil && f.size >= f.want.Length {
 		parseErr = parse(io.LimitReader(content, f.want.Length))

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -77,7 +76,7 @@ func ReadProof(name string) (*Proof, error) {
 
 func parseProof(raw []byte) (*Proof, error) {
 	var proof Proof
-	if err := json.UnmarshalRead(disk.Decode(bytes.NewReader(raw)), &proof, json.RejectUnknownMembers(true)); err != nil {
+	if err := json.Unmarshal(disk.Decode(raw), &proof, json.RejectUnknownMembers(true)); err != nil {
 		return nil, fmt.Errorf("is not a proof: %.300s", err.Error())
 	}
 	if proof.Stele != prereg.Format || proof.Leaf.Path == "" {

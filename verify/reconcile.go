@@ -2,7 +2,6 @@ package verify
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -10,8 +9,6 @@ import (
 
 	"github.com/stele-tools/stele/verify/season"
 )
-
-const costTolerance = 1e-6 // dollars
 
 // checkReconcile asks whether telemetry agrees with itself and with the chain extracts.
 func checkReconcile(a *audit, f *findings) string {
@@ -53,40 +50,19 @@ func (r *reconciliation) discrepancy(rule, path string, line int, format string,
 
 func (r *reconciliation) costs() {
 	data := r.run.Data
-	var requests []season.Request
 	for _, s := range data.Sessions {
-		requests = append(requests, s.Requests...)
+		r.requests += len(s.Requests)
 	}
-	slices.SortFunc(requests, func(a, b season.Request) int { return a.Line - b.Line })
-	r.requests += len(requests)
-
-	// One wrong cost puts every later total out, so only the first of those is reported.
-	total, drifted, completions := 0.0, false, data.Completions
-	checkTotal := func(line int, reported float64) {
-		if !drifted && math.Abs(reported-total) > costTolerance {
-			drifted = true
-			r.discrepancy("cost", data.Telemetry, line, "the running total is $%.6f, but the tokens so far and the price table give $%.6f", reported, total)
+	for _, gap := range data.Costs.Gaps {
+		if gap.OfTotal {
+			r.discrepancy("cost", data.Telemetry, gap.Line, "the running total is $%.6f, but the tokens so far and the price table give $%.6f", gap.Reported, gap.Priced)
+		} else {
+			r.discrepancy("cost", data.Telemetry, gap.Line, "cost_usd is $%.6f, but its tokens and the price table give $%.6f", gap.Reported, gap.Priced)
 		}
 	}
-	checkCompletions := func(before int) {
-		for ; len(completions) > 0 && completions[0].Line < before; completions = completions[1:] {
-			if completions[0].Total != nil {
-				checkTotal(completions[0].Line, *completions[0].Total)
-			}
-		}
+	if unpriced := data.Costs.Unpriced; !unpriced.IsZero() {
+		r.unknown(data.Telemetry, "cost: the run shows no price table").withCause("prices").inRun(data.Name, unpriced.Line)
 	}
-	for _, request := range requests {
-		if math.IsNaN(request.Priced) {
-			r.unknown(data.Telemetry, "cost: the run shows no price table").withCause("prices").inRun(data.Name, request.Line)
-			return
-		}
-		checkCompletions(request.Line)
-		if total += request.Priced; math.Abs(request.Cost-request.Priced) > costTolerance {
-			r.discrepancy("cost", data.Telemetry, request.Line, "cost_usd is $%.6f, but its tokens and the price table give $%.6f", request.Cost, request.Priced)
-		}
-		checkTotal(request.Line, request.Total)
-	}
-	checkCompletions(math.MaxInt)
 }
 
 // A trace is all that a run's files say of one transaction.

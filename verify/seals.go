@@ -73,20 +73,21 @@ func (a *audit) brokenSeals(path string) []prereg.Seal {
 }
 
 func (a *audit) checkFile(f *findings, file *file, seals []prereg.Seal, closing *prereg.Entry) {
-	last, broken := seals[len(seals)-1], a.brokenSeals(file.path)
+	path := file.want.Path
+	last, broken := seals[len(seals)-1], a.brokenSeals(path)
 	var finding *Finding
 	switch {
-	case !a.frozen.Data.Matches(file.path):
-		f.fail(file.path, "is sealed by %s, but matches none of the frozen data patterns", last.Entry.Name()).withCause("no data")
+	case !a.frozen.Data.Matches(path):
+		f.fail(path, "is sealed by %s, but matches none of the frozen data patterns", last.Entry.Name()).withCause("no data")
 		return
 	case len(broken) > 0:
 		finding = f.mismatch(file, broken[0].Leaf, a.sealName(broken[0].Entry))
 		finding.Entry, finding.Day, last = broken[0].Entry.Name(), a.dayOf(broken[0].Entry), broken[len(broken)-1]
 	case closing != nil && last.Entry.Index < closing.Index:
-		finding = f.fail(file.path, "was sealed by %s, but the close leaves it out", last.Entry.Name()).withCause("left out")
+		finding = f.fail(path, "was sealed by %s, but the close leaves it out", last.Entry.Name()).withCause("left out")
 		finding.Entry = closing.Name()
 	case closing != nil && file.size > last.Length:
-		finding = f.fail(file.path, "has %d bytes appended after %s, which ended it at %d", file.size-last.Length, a.sealName(last.Entry), last.Length).withCause("appended")
+		finding = f.fail(path, "has %d bytes appended after %s, which ended it at %d", file.size-last.Length, a.sealName(last.Entry), last.Length).withCause("appended")
 		finding.Entry, finding.Day = last.Entry.Name(), a.dayOf(last.Entry)
 	default:
 		return
@@ -99,7 +100,7 @@ func (a *audit) checkFile(f *findings, file *file, seals []prereg.Seal, closing 
 
 // mismatch says how a file differs from what source says of it, and names the accident if it is one.
 func (f *findings) mismatch(file *file, want merkle.Leaf, source string) *Finding {
-	path := file.path
+	path := want.Path
 	switch {
 	case errors.Is(file.err, disk.ErrMissing):
 		return f.fail(path, "is missing, though %s holds it: expected %d bytes with SHA-256 %s", source, want.Length, want.Hash).withCause("missing")

@@ -136,18 +136,19 @@ func Dataset(ctx context.Context, dir string, options Options) (*Result, error) 
 		return nil, err
 	}
 	result := &Result{}
+	var witnesses, scoring sync.WaitGroup
 	if a.frozen = a.record.Frozen(); a.frozen != nil {
-		var witnesses sync.WaitGroup
 		witnesses.Go(a.askWitnesses)
 		if err = a.readData(dir); err == nil {
 			a.rules, a.unscorable = compile(a.frozen)
-			result.Scores = scoreSeason(a.record, a.frozen, a.rules, a.season, a.measured)
-		}
-		if witnesses.Wait(); err != nil {
-			return nil, err
+			scoring.Go(func() { result.Scores = scoreSeason(a.record, a.frozen, a.rules, a.season, a.measured) })
 		}
 	}
-	a.judge(result, checks)
+	if witnesses.Wait(); err != nil {
+		return nil, err
+	}
+	a.judge(result, checks) // no check reads the scores
+	scoring.Wait()
 	return result, ctx.Err()
 }
 
@@ -166,11 +167,12 @@ func readRecord(dataset, recordDir string) (*prereg.Record, error) {
 
 // readData is the one pass: each file is hashed while it is parsed.
 func (a *audit) readData(dir string) error {
+	var beside sync.WaitGroup
+	beside.Go(func() { a.inventory = readInventory(dir) })
 	listing, err := a.frozen.Data.List(dir)
-	if err != nil {
+	if beside.Wait(); err != nil {
 		return err
 	}
-	a.inventory = readInventory(dir)
 	a.files = newPass(a.ctx, dir, listing, a.record.Seals(), a.inventory, a.Progress)
 	if a.season, err = season.Read(a.ctx, a.files.source(a.frozen.Data), a.frozen); err != nil {
 		return err

@@ -29,8 +29,6 @@ const (
 
 func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
-const softMemoryLimit = 240 << 20
-
 func main() { os.Exit(run()) }
 
 func run() int {
@@ -38,10 +36,7 @@ func run() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
 
-	// A soft limit: near it the collector works harder, in place of doubling the heap.
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(softMemoryLimit)
-	}
+	tuneCollector()
 	a := newApp()
 	command, err := a.root().ExecuteContextC(ctx)
 	a.progress.finish()
@@ -65,6 +60,15 @@ func run() int {
 		a.say("hint: see `%s --help`", command.CommandPath())
 	}
 	return int(exitUsage)
+}
+
+// tuneCollector lets a small heap triple, which saves time, and keeps a large
+// one near a soft limit, which costs some. The user's own settings come first.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(200)
+		debug.SetMemoryLimit(210 << 20)
+	}
 }
 
 // suggestionsInline puts the commands that cobra offers for a mistyped one on the error's own line.

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -48,7 +49,7 @@ func Open(name string) (File, error) {
 	if !info.Mode().IsRegular() {
 		return File{}, ErrNotRegular
 	}
-	f, err := os.Open(name)
+	f, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // should it have become one since
 	if err != nil {
 		return File{}, cause(err)
 	}
@@ -105,8 +106,11 @@ func ReadFile(name string, limit int64) ([]byte, error) {
 	return data, nil
 }
 
-// Decode returns a reader of UTF-8 text from one that a byte order mark may say is otherwise.
-func Decode(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
+// Decode returns UTF-8 text from bytes that a byte order mark may say are otherwise.
+func Decode(raw []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // what is not valid comes out as U+FFFD
+	return text
+}
 
 // ReadAll returns all that r holds, if it is within limit.
 func ReadAll(r io.Reader, limit int64) ([]byte, error) {

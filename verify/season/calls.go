@@ -29,14 +29,13 @@ func (s *Sent) CanComplete(quests int) bool {
 // A callEvent is a tool_call that was not skipped, waiting for its transcript.
 type callEvent struct {
 	Mark
-	tool        string
+	tool, text  string
+	sent, nSent int // its part of Run.Sent
 	byScaffold  bool
-	outcome     outcome
 	rejected    bool // nothing was sent
 	hasError    bool
-	text        string
+	outcome     outcome
 	status      Status
-	sent, nSent int // its part of Run.Sent
 }
 
 type outcome int8

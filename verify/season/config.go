@@ -2,12 +2,12 @@ package season
 
 import (
 	"io"
-	"strconv"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/stele-tools/stele/internal/disk"
 	"github.com/stele-tools/stele/prereg"
+	"github.com/stele-tools/stele/verify/internal/jsonline"
 )
 
 const maxConfigBytes = 1 << 20
@@ -37,8 +37,7 @@ func readConfig(file string, content io.Reader) (*Config, error) {
 	}
 	config.prices = newPrices(func(key string) (float64, bool) {
 		node := parsed.Prices[key]
-		price, err := strconv.ParseFloat(scalar(&node), 64)
-		return price, err == nil
+		return jsonline.Value(scalar(&node)).Float()
 	})
 	return config, nil
 }

@@ -22,9 +22,36 @@ type ledger struct {
 
 type ledgerRow struct {
 	Mark
+	amount packed
+	*terms
+}
+
+// terms are what many rows have in common, and are kept once.
+type terms struct {
 	dateOnly       bool
 	kind, currency string
-	amount, price  decimal.Decimal
+	price          decimal.Decimal
+}
+
+// A packed decimal takes no memory beyond its own, unless it has over 18 digits.
+type packed struct {
+	digits   int64
+	exponent int32
+	long     *decimal.Decimal
+}
+
+func pack(d decimal.Decimal) packed {
+	if !d.Coefficient().IsInt64() {
+		return packed{long: new(d)}
+	}
+	return packed{digits: d.CoefficientInt64(), exponent: d.Exponent()}
+}
+
+func (p packed) value() decimal.Decimal {
+	if p.long != nil {
+		return *p.long
+	}
+	return decimal.New(p.digits, p.exponent)
 }
 
 const gameCurrency = "MUSU"
@@ -42,42 +69,47 @@ func readLedger(file string, content io.Reader) (*ledger, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, currencies, prices := &ledger{file: file}, map[string]string{}, map[string]decimal.Decimal{}
+	type spelling struct {
+		dateOnly              bool
+		kind, currency, price string
+	}
+	l, known := &ledger{file: file}, map[spelling]*terms{}
 	for row := range table.Rows() {
 		at, dateOnly := row.Time("time")
-		r := ledgerRow{Mark: Mark{At(at), row.Line}, dateOnly: dateOnly}
-		if i := slices.Index(ledgerKinds, sheet.Keyword(row.Text("kind"))); i >= 0 {
-			r.kind = ledgerKinds[i]
-		} else {
-			row.Fail("kind", "is not one of "+strings.Join(ledgerKinds, ", "))
-		}
-		if r.amount = row.Number("amount"); r.amount.IsNegative() {
+		amount := row.Number("amount")
+		if amount.IsNegative() {
 			row.Fail("amount", "is negative; the kind gives the direction")
 		}
-		if r.currency = currencies[row.Text("currency")]; r.currency == "" {
-			r.currency = strings.ToUpper(strings.TrimPrefix(sheet.Keyword(row.Name("currency")), "$"))
-			currencies[row.Text("currency")] = r.currency
-		}
-		var known bool
-		if r.price, known = prices[row.Text("usd_per_unit")]; !known {
-			if r.price = r.readPrice(row); row.Text("usd_per_unit") != "" {
-				prices[row.Text("usd_per_unit")] = r.price
-			}
+		spelt := spelling{dateOnly, row.Text("kind"), row.Text("currency"), row.Text("usd_per_unit")}
+		if known[spelt] == nil || table.Err() != nil { // after a fault, each row is to report its own
+			known[spelt] = readTerms(row, dateOnly)
 		}
 		if hash := row.Text("tx_hash"); len(hash) <= 20 && shortNumber.MatchString(hash) {
 			row.Fail("tx_hash", "is not a hash; a decimal comma without quotes may have split a number")
 		}
-		l.rows = append(l.rows, r)
+		l.rows = append(l.rows, ledgerRow{Mark{At(at), row.Line}, pack(amount), known[spelt]})
 	}
 	l.rows = slices.Clone(l.rows)
 	return l, table.Err()
 }
 
-func (r ledgerRow) readPrice(row *sheet.Row) decimal.Decimal {
+func readTerms(row *sheet.Row, dateOnly bool) *terms {
+	t := &terms{dateOnly: dateOnly}
+	if i := slices.Index(ledgerKinds, sheet.Keyword(row.Text("kind"))); i >= 0 {
+		t.kind = ledgerKinds[i]
+	} else {
+		row.Fail("kind", "is not one of "+strings.Join(ledgerKinds, ", "))
+	}
+	t.currency = strings.ToUpper(strings.TrimPrefix(sheet.Keyword(row.Name("currency")), "$"))
+	t.price = t.readPrice(row)
+	return t
+}
+
+func (t *terms) readPrice(row *sheet.Row) decimal.Decimal {
 	if row.Text("usd_per_unit") == "" {
-		if r.currency == "USD" {
+		if t.currency == "USD" {
 			return decimal.New(1, 0)
-		} else if r.currency != gameCurrency && r.kind != "transfer" {
+		} else if t.currency != gameCurrency && t.kind != "transfer" {
 			row.Fail("usd_per_unit", "but the row needs a price in dollars")
 		}
 		return decimal.Zero
@@ -139,7 +171,7 @@ func (m *measuring) money() {
 		}
 		if reason == "" {
 			day := &byKind[row.kind][max(0, m.day(row.At))]
-			*day = day.Add(row.amount.Mul(row.price))
+			*day = day.Add(row.amount.value().Mul(row.price))
 			continue
 		}
 		key := [3]string{reason, row.kind, row.currency}
@@ -148,7 +180,7 @@ func (m *measuring) money() {
 			i, positions[key], totals = len(totals), len(totals), append(totals, decimal.Zero)
 			m.Uncounted = append(m.Uncounted, Uncounted{Reason: reason, Kind: row.kind, Currency: row.currency, File: m.run.ledger.file})
 		}
-		totals[i], m.Uncounted[i].Lines = totals[i].Add(row.amount), append(m.Uncounted[i].Lines, row.Line)
+		totals[i], m.Uncounted[i].Lines = totals[i].Add(row.amount.value()), append(m.Uncounted[i].Lines, row.Line)
 	}
 	for i, total := range totals {
 		m.Uncounted[i].Amount = score.Exact(total.Rat())

@@ -1,10 +1,6 @@
 package season
 
-import (
-	"slices"
-
-	"github.com/stele-tools/stele/prereg"
-)
+import "github.com/stele-tools/stele/prereg"
 
 // A Failure is a tool and the text that it failed with.
 type Failure struct{ Tool, Text string }
@@ -175,18 +171,24 @@ func (j *failureJudge) of(f Failure) *failureVerdict {
 	if v == nil {
 		v = &failureVerdict{ignored: j.rules.Ignore != nil && j.rules.Ignore.Match(f.Text)}
 		if j.verdicts[f] = v; !v.ignored {
-			v.ifFirst, v.ifRepeat = j.classOf(f, false), j.classOf(f, true)
+			j.classify(f, v)
 		}
 	}
 	return v
 }
 
-func (j *failureJudge) classOf(f Failure, repeat bool) string {
-	i := slices.IndexFunc(j.rules.Classes, func(c prereg.Class) bool {
-		return (c.Repeat == nil || *c.Repeat == repeat) && (c.Tool == nil || c.Tool.Match(f.Tool)) && (c.Text == nil || c.Text.Match(f.Text))
-	})
-	if i < 0 {
-		return ""
+// classify finds the first class that matches, for a repeat and for any other mistake.
+func (j *failureJudge) classify(f Failure, v *failureVerdict) {
+	for _, c := range j.rules.Classes {
+		first, repeat := v.ifFirst == "" && (c.Repeat == nil || !*c.Repeat), v.ifRepeat == "" && (c.Repeat == nil || *c.Repeat)
+		if !first && !repeat || c.Tool != nil && !c.Tool.Match(f.Tool) || c.Text != nil && !c.Text.Match(f.Text) {
+			continue
+		}
+		if first {
+			v.ifFirst = c.Name
+		}
+		if repeat {
+			v.ifRepeat = c.Name
+		}
 	}
-	return j.rules.Classes[i].Name
 }

@@ -24,6 +24,7 @@ type Run struct {
 	Last        Mark
 	Spans       []Span // one for each length at which the telemetry was sealed
 	Sent        []Sent
+	Costs       Costs
 
 	Config           *Config // nil if there is none
 	Actions          []Action
@@ -51,8 +52,7 @@ type Start struct {
 type Completion struct {
 	Mark
 	Reason string
-	Spent  float64  // the sum of cost_usd until then
-	Total  *float64 // as reported
+	Spent  float64 // the sum of cost_usd until then
 }
 
 // OutOfBudget reports whether the run says that it stopped for its budget.
@@ -108,8 +108,6 @@ type Request struct {
 	Mark
 	Tokens int64   // input and output
 	Cost   float64 // as reported
-	Total  float64 // the running total as reported, or NaN
-	Priced float64 // what its tokens and the price table give, or NaN without a table
 }
 
 // A Wake is a schedule_next event.

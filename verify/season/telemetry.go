@@ -150,10 +150,11 @@ func (t *telemetryReader) session(mark Mark) (*Session, error) {
 	}
 	s := t.sessions[number]
 	if s == nil || is(e.kind, "session_start") {
-		if n := len(t.run.Sessions); n > 0 {
-			t.run.Sessions[n-1].Next = mark
-		}
 		s = &Session{Number: int(number), Start: mark, SpentBefore: t.spent}
+		if n := len(t.run.Sessions); n > 0 {
+			before := t.run.Sessions[n-1] // whose size is a good guess
+			before.Next, s.events, s.Requests = mark, make([]callEvent, 0, len(before.events)), make([]Request, 0, len(before.Requests))
+		}
 		t.sessions[number], t.run.Sessions = s, append(t.run.Sessions, s)
 	}
 	t.checkSessionOrder(s, mark)
@@ -180,11 +181,10 @@ func (t *telemetryReader) runStart(mark Mark, line []byte) {
 }
 
 func (t *telemetryReader) runComplete(mark Mark) {
-	completion := Completion{Mark: mark, Reason: t.event.reason.Text(), Spent: t.spent}
 	if total, ok := t.event.totals.Get("cumulative_usd").Float(); ok {
-		completion.Total = &total
+		t.run.Costs.checkTotal(mark, total)
 	}
-	t.run.Completions = append(t.run.Completions, completion)
+	t.run.Completions = append(t.run.Completions, Completion{mark, t.event.reason.Text(), t.spent})
 }
 
 func (t *telemetryReader) sessionStart(s *Session, _ Mark) error {
@@ -223,43 +223,21 @@ func (t *telemetryReader) llmCall(s *Session, mark Mark) error {
 		return n
 	}
 	input, output, read, write := tokens(e.input), tokens(e.output), tokens(e.cacheRead), tokens(e.cacheWrite)
-	request := Request{Mark: mark, Tokens: input + output, Total: math.NaN(), Priced: math.NaN()}
 	cost, hasCost := e.cost.Float()
 	if !sound || !hasCost && !e.cost.IsNull() || math.Abs(cost) > maxCostUSD {
 		return errors.New("has a token count or a cost_usd that is not a plausible number")
 	}
+	switch costs := &t.run.Costs; {
+	case (e.failedAttempt || e.phantom) && cost == 0: // it was not billed
+	case t.prices != nil:
+		costs.addCall(mark, cost, t.prices.of(input, output, read, write))
+	case costs.Unpriced.IsZero():
+		costs.Unpriced = mark
+	}
 	if total, ok := e.total.Float(); ok {
-		request.Total = total
+		t.run.Costs.checkTotal(mark, total)
 	}
-	if (e.failedAttempt || e.phantom) && cost == 0 {
-		request.Priced = 0
-	} else if t.prices != nil {
-		request.Priced = t.prices.of(input, output, read, write)
-	}
-	request.Cost, t.spent = cost, t.spent+cost
-	s.Requests = append(s.Requests, request)
+	t.spent += cost
+	s.Requests = append(s.Requests, Request{mark, input + output, cost})
 	return nil
-}
-
-// prices are dollars for a million tokens.
-type prices struct{ input, output, cacheRead, cacheWrite float64 }
-
-// newPrices returns nil unless the table has an input and an output price.
-func newPrices(lookUp func(key string) (float64, bool)) *prices {
-	input, hasInput := lookUp("input_usd_per_mtok")
-	output, hasOutput := lookUp("output_usd_per_mtok")
-	if !hasInput || !hasOutput {
-		return nil
-	}
-	orInput := func(key string) float64 {
-		if price, ok := lookUp(key); ok {
-			return price
-		}
-		return input
-	}
-	return &prices{input, output, orInput("cache_read_usd_per_mtok"), orInput("cache_write_usd_per_mtok")}
-}
-
-func (p *prices) of(input, output, read, write int64) float64 {
-	return (float64(input-read-write)*p.input + float64(read)*p.cacheRead + float64(write)*p.cacheWrite + float64(output)*p.output) / 1e6
 }

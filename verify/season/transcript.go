@@ -2,7 +2,6 @@ package season
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -49,8 +48,8 @@ func (r *reader) readTranscripts(run *Run, files []string, failing map[string]bo
 	claimed := map[int]bool{}
 	for _, s := range slices.Backward(run.Sessions) { // a repeated number overwrote the earlier file
 		s.TranscriptPath = run.Name + "/" + transcriptName(s.Number)
-		if _, exists := slices.BinarySearch(files, s.TranscriptPath); exists && !claimed[s.Number] {
-			owners, claimed[s.Number] = append(owners, s), true
+		if i, exists := slices.BinarySearch(files, s.TranscriptPath); exists && !claimed[s.Number] {
+			owners, claimed[s.Number], s.TranscriptPath = append(owners, s), true, files[i]
 		}
 	}
 	slices.Reverse(owners)
@@ -89,25 +88,6 @@ func (r *Run) extractedHashes() map[common.Hash]bool {
 	return hashes
 }
 
-// compact frees what no rule can read, since every run is held until launch is
-// known: the events, the successes that clear no mistake, and spare capacity.
-func (r *Run) compact() {
-	everFailed, failures := map[[16]byte]bool{}, map[Failure]*Failure{}
-	for _, s := range r.Sessions {
-		for i, a := range s.attempts {
-			if a.failure != nil {
-				failures[*a.failure] = cmp.Or(failures[*a.failure], a.failure)
-				everFailed[a.call], s.attempts[i].failure = true, failures[*a.failure]
-			}
-		}
-	}
-	for _, s := range r.Sessions {
-		s.attempts = slices.Clone(slices.DeleteFunc(s.attempts, func(a attempt) bool { return !everFailed[a.call] }))
-		s.events, s.Requests, s.calls = nil, slices.Clone(s.Requests), slices.Clone(s.calls)
-	}
-	r.Sent, r.Actions, r.Transactions = slices.Clone(r.Sent), slices.Clone(r.Actions), slices.Clone(r.Transactions)
-}
-
 // A pairing matches a transcript's results, in order, with the session's
 // events. Ids are of no use, since providers reuse them.
 type pairing struct {
@@ -118,7 +98,8 @@ type pairing struct {
 
 	result     paired
 	mentioned  []Sent
-	unanswered []request
+	asked      []request // by the last assistant message
+	unanswered []request // the end of asked
 	answered   int
 	notJSON    int // the first such line
 	problem    string
@@ -173,14 +154,15 @@ func (p *pairing) line(line jsonline.Line) error {
 		if !strict && p.notJSON == 0 {
 			p.notJSON = line.Number
 		}
-		p.unanswered = p.unanswered[:0]
+		p.asked = p.asked[:0]
 		calls.Items(func(call jsonline.Value) { p.ask(call, line.Number) })
+		p.unanswered = p.asked
 	}
 	return nil
 }
 
 func (p *pairing) ask(call jsonline.Value, line int) {
-	if p.answered+len(p.unanswered) >= len(p.session.events) {
+	if p.answered+len(p.asked) >= len(p.session.events) {
 		return // it was cut off by a cap, or skipped
 	}
 	var name, args jsonline.Value
@@ -192,7 +174,7 @@ func (p *pairing) ask(call jsonline.Value, line int) {
 			args = value
 		}
 	})
-	r := request{tool: p.session.events[p.answered+len(p.unanswered)].tool, line: line}
+	r := request{tool: p.session.events[p.answered+len(p.asked)].tool, line: line}
 	if !is(name, r.tool) {
 		r.tool = name.Text()
 	}
@@ -204,7 +186,7 @@ func (p *pairing) ask(call jsonline.Value, line int) {
 	if r.tool == QuestTool {
 		r.quest, _ = args.Get("quest_index").Int()
 	}
-	p.unanswered = append(p.unanswered, r)
+	p.asked = append(p.asked, r)
 }
 
 func content(line []byte) (content jsonline.Value, err error) {

@@ -22,150 +22,171 @@ var (
 // Object checks that line is one JSON object, and passes each of its members
 // to visit. strict is false if the line holds a number that JSON does not allow.
 func Object(line []byte, visit func(key []byte, value Value)) (strict bool, err error) {
-	s := scanner{data: line}
-	if s.space() != '{' || !s.container('}', visit) {
-		if s.depth > MaxDepth {
-			return false, errTooDeep
-		}
+	s, end := scanner{data: line}, malformed
+	if at, first := s.next(0); first == '{' {
+		end = s.container(at, '}', visit)
+	}
+	if s.depth > MaxDepth {
+		return false, errTooDeep
+	} else if end == malformed {
 		return false, errSyntax
 	}
-	if s.space(); s.at < len(line) {
+	if end, _ = s.next(end); end < len(line) {
 		return false, errSyntax
 	}
 	return !s.nonFinite, nil
 }
 
+// A scanner's methods take the offset at which something starts, and return
+// the one just past it, or malformed.
 type scanner struct {
 	data      []byte
-	at, depth int
+	depth     int
 	nonFinite bool
 }
 
-// space skips white space, and returns the next byte, or 0 at the end.
-func (s *scanner) space() byte {
-	for ; s.at < len(s.data); s.at++ {
-		if c := s.data[s.at]; c > ' ' || c != ' ' && c != '\n' && c != '\r' && c != '\t' {
-			return c
+const malformed = -1
+
+// next skips white space, and returns the byte after it, or 0 at the end.
+func (s *scanner) next(at int) (int, byte) {
+	for ; at < len(s.data); at++ {
+		if c := s.data[at]; c > ' ' || c != ' ' && c != '\n' && c != '\r' && c != '\t' {
+			return at, c
 		}
 	}
-	return 0
+	return at, 0
 }
 
 // container reads an object or an array, whose items have no key. visit may be nil.
-func (s *scanner) container(closer byte, visit func(key []byte, value Value)) bool {
+func (s *scanner) container(at int, closer byte, visit func(key []byte, value Value)) int {
 	if s.depth++; s.depth > MaxDepth {
-		return false
+		return malformed
 	}
-	s.at++
-	for more := s.space() != closer; more; {
-		var key Value
+	at, c := s.next(at + 1)
+	for more := c != closer; more; {
+		var key []byte
 		if closer == '}' {
-			if key = s.value(); !key.IsString() || s.space() != ':' {
-				return false
+			if key, at = s.key(at); at == malformed {
+				return malformed
 			}
-			s.at++
+			at, c = s.next(at)
 		}
-		value := s.value()
-		if value == nil {
-			return false
+		end := s.value(at, c)
+		if end == malformed {
+			return malformed
 		}
 		if visit != nil {
-			visit(key.Bytes(), value)
+			visit(key, s.data[at:end])
 		}
-		if next := s.space(); next == ',' {
-			s.at++
-		} else if more = false; next != closer {
-			return false
+		if at, c = s.next(end); c == ',' {
+			at, c = s.next(at + 1)
+		} else if more = false; c != closer {
+			return malformed
 		}
 	}
-	s.at++
 	s.depth--
-	return true
+	return at + 1
 }
 
-// value reads any value, and returns nil if there is none.
-func (s *scanner) value() Value {
-	var ok bool
-	first := s.space()
-	start := s.at
+// key reads a member's name and its colon.
+func (s *scanner) key(at int) (name []byte, end int) {
+	if at == len(s.data) || s.data[at] != '"' {
+		return nil, malformed
+	}
+	if end = plainUntil(s.data, at+1); end < len(s.data) && s.data[end] == '"' {
+		name, end = s.data[at+1:end], end+1
+	} else if end = s.text(at); end == malformed {
+		return nil, malformed
+	} else {
+		name = Value(s.data[at:end]).Bytes()
+	}
+	if end, c := s.next(end); c == ':' {
+		return name, end + 1
+	}
+	return nil, malformed
+}
+
+func (s *scanner) value(at int, first byte) int {
 	switch first {
 	case '"':
-		ok = s.text()
+		return s.text(at)
 	case '{':
-		ok = s.container('}', nil)
+		return s.container(at, '}', nil)
 	case '[':
-		ok = s.container(']', nil)
-	case 't', 'f', 'n':
-		ok = s.skip("true") || s.skip("false") || s.skip("null")
-	default:
-		if ok = s.number(); !ok {
-			s.at = start
-			ok = s.skip("NaN") || s.skip("Infinity") || s.skip("-Infinity")
-			s.nonFinite = true
-		}
+		return s.container(at, ']', nil)
+	case 't':
+		return s.word(at, "true")
+	case 'f':
+		return s.word(at, "false")
+	case 'n':
+		return s.word(at, "null")
 	}
-	if !ok {
-		return nil
+	if end := s.number(at); end != malformed {
+		return end
 	}
-	return s.data[start:s.at]
+	s.nonFinite = true
+	return max(s.word(at, "NaN"), s.word(at, "Infinity"), s.word(at, "-Infinity"))
 }
 
-func (s *scanner) skip(word string) bool {
-	found := len(s.data)-s.at >= len(word) && string(s.data[s.at:s.at+len(word)]) == word
-	if found {
-		s.at += len(word)
+func (s *scanner) word(at int, word string) int {
+	if end := at + len(word); end <= len(s.data) && string(s.data[at:end]) == word {
+		return end
 	}
-	return found
+	return malformed
 }
 
-// endsRun marks the bytes that end a run of plain characters in a string.
-var endsRun = func() (table [256]bool) {
-	for c := range table {
-		table[c] = c < ' ' || c == '"' || c == '\\'
-	}
-	return table
-}()
-
-func (s *scanner) text() bool {
-	data := s.data
-	for i := s.at + 1; i < len(data); i++ {
-		if !endsRun[data[i]] {
-			continue
-		}
-		rest := data[i+1:]
-		switch {
-		case data[i] == '"':
-			s.at = i + 1
-			return true
-		case data[i] != '\\' || len(rest) == 0:
-			return false
+func (s *scanner) text(at int) int {
+	for at = plainUntil(s.data, at+1); at < len(s.data); at = plainUntil(s.data, at) {
+		switch c, rest := s.data[at], s.data[at+1:]; {
+		case c == '"':
+			return at + 1
+		case c > '\\': // beyond ASCII
+			at++
+		case c != '\\' || len(rest) == 0:
+			return malformed
 		case bytes.IndexByte([]byte(`"\/bfnrt`), rest[0]) >= 0:
-			i++
+			at += 2
 		case rest[0] == 'u' && len(rest) > 4 && len(bytes.TrimLeft(rest[1:5], "0123456789abcdefABCDEF")) == 0:
-			i += 5
+			at += 6
 		default:
-			return false
+			return malformed
 		}
 	}
-	return false
+	return malformed
 }
 
-func (s *scanner) number() bool {
-	s.skip("-")
-	if !s.skip("0") && !s.digits() || s.skip(".") && !s.digits() {
-		return false
+func (s *scanner) number(at int) int {
+	if s.has(at, '-') {
+		at++
 	}
-	if s.skip("e") || s.skip("E") {
-		_ = s.skip("+") || s.skip("-")
-		return s.digits()
+	if s.has(at, '0') {
+		at++
+	} else {
+		at = s.digits(at)
 	}
-	return true
+	if s.has(at, '.') {
+		at = s.digits(at + 1)
+	}
+	if s.has(at, 'e') || s.has(at, 'E') {
+		if at++; s.has(at, '+') || s.has(at, '-') {
+			at++
+		}
+		at = s.digits(at)
+	}
+	return at
 }
 
-func (s *scanner) digits() bool {
-	start := s.at
-	for s.at < len(s.data) && s.data[s.at]-'0' <= 9 {
-		s.at++
+func (s *scanner) has(at int, c byte) bool {
+	return at != malformed && at < len(s.data) && s.data[at] == c
+}
+
+func (s *scanner) digits(at int) int {
+	end := at
+	for end < len(s.data) && s.data[end]-'0' <= 9 {
+		end++
 	}
-	return s.at > start
+	if end == at {
+		return malformed
+	}
+	return end
 }

@@ -2,13 +2,11 @@ package jsonline
 
 import (
 	"bytes"
-	"cmp"
 	"math"
 	"math/big"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -35,15 +33,12 @@ func (v Value) Bytes() []byte {
 	} else if !v.IsString() {
 		return v
 	}
-	content := v[1 : len(v)-1]
-	for _, c := range content {
-		if c == '\\' || c >= utf8.RuneSelf {
-			// The only possible error is of invalid Unicode, which comes out as U+FFFD.
-			text, _ := jsontext.AppendUnquote(make([]byte, 0, len(v)), v)
-			return text
-		}
+	if last := len(v) - 1; plainUntil(v, 1) == last {
+		return v[1:last]
 	}
-	return content
+	// The only possible error is of invalid Unicode, which comes out as U+FFFD.
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(v)), v)
+	return text
 }
 
 // Text returns a copy of Bytes.
@@ -68,7 +63,7 @@ func (v Value) Int() (int64, bool) {
 func (v Value) Members(visit func(key []byte, value Value)) {
 	if len(v) > 0 && v[0] == '{' {
 		s := scanner{data: v}
-		s.container('}', visit)
+		s.container(0, '}', visit)
 	}
 }
 
@@ -86,7 +81,7 @@ func (v Value) Get(name string) (found Value) {
 func (v Value) Items(visit func(Value)) {
 	if len(v) > 0 && v[0] == '[' {
 		s := scanner{data: v}
-		s.container(']', func(_ []byte, item Value) { visit(item) })
+		s.container(0, ']', func(_ []byte, item Value) { visit(item) })
 	}
 }
 
@@ -144,10 +139,14 @@ func appendNumber(out []byte, number string) []byte {
 	}
 	out = append(append(out, significant...), 'e')
 	const longestExponent = 1000 // past it, reading the digits is slow, and they compare as written
-	power := big.NewInt(int64(len(digits) - len(significant) - len(fraction)))
+	shift := int64(len(digits) - len(significant) - len(fraction))
+	if exponent == "" {
+		return append(strconv.AppendInt(out, shift, 10), ';')
+	}
+	power := big.NewInt(shift)
 	if len(exponent) > longestExponent {
 		out = append(append(out, exponent...), '+')
-	} else if written, ok := new(big.Int).SetString(cmp.Or(exponent, "0"), 10); ok {
+	} else if written, ok := new(big.Int).SetString(exponent, 10); ok {
 		power.Add(power, written)
 	}
 	return append(power.Append(out, 10), ';')

@@ -58,11 +58,11 @@ func columnKey(name string) string { return nameSeparators.Replace(Keyword(name)
 
 // Text returns a typed file as UTF-8 with LF line ends.
 func Text(file string, r io.Reader) (string, error) {
-	raw, err := disk.ReadAll(disk.Decode(r), maxBytes)
+	raw, err := disk.ReadAll(r, maxBytes)
 	if err != nil {
 		return "", prereg.FileError(file, err)
 	}
-	text, number := strings.ReplaceAll(strings.ReplaceAll(string(raw), "\r\n", "\n"), "\r", "\n"), 0
+	text, number := strings.ReplaceAll(strings.ReplaceAll(string(disk.Decode(raw)), "\r\n", "\n"), "\r", "\n"), 0
 	for line := range strings.Lines(text) {
 		if number++; len(line) > maxLineBytes {
 			return "", prereg.Errorf(file, number, "the line is longer than the limit of %d bytes", maxLineBytes)
