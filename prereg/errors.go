@@ -3,7 +3,6 @@ package prereg
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/stele-tools/stele/internal/disk"
 )
@@ -76,12 +75,3 @@ func FileError(file string, err error) *Error {
 }
 
 func refuse(format string, args ...any) *Error { return Errorf("", 0, format, args...) }
-
-// fewOf lists the first few of many names.
-func fewOf(names []string) string {
-	const few = 5
-	if len(names) <= few {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
-}

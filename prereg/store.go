@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/stele-tools/stele/internal/disk"
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/merkle"
 )
 
@@ -38,7 +39,7 @@ func lockFolder(ctx context.Context, dir string) (unlock func(), err error) {
 	for {
 		lock := flock.New(name)
 		if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-			return nil, Errorf(name, 0, "another stele has held the lock for %s", Duration{lockPatience}).WithHint("stop it, and try again")
+			return nil, Errorf(name, 0, "another stele has held the lock for %s", words.Duration(lockPatience)).WithHint("stop it, and try again")
 		} else if err != nil {
 			return nil, Errorf(dir, 0, "cannot be locked: %w", err).WithHint("the folder must exist and be writable")
 		}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/stele-tools/stele/internal/words"
 )
 
 // A SupplementRule says which files may still be sealed after the close.
@@ -81,7 +83,7 @@ func (p *Project) Supplement(ctx context.Context, dataDir, reason string) (*Step
 			return nil, err
 		}
 		if len(tooLate) > 0 {
-			step.warn("what was written after the close is neither sealed nor published: %s", fewOf(tooLate))
+			step.warn("what was written after the close is neither sealed nor published: %s", words.Few(tooLate, 5))
 		}
 		step.warnOfGaps(slices.Concat(rule.sealed.Paths(), pathsOf(next.leaves)))
 		if len(next.leaves) == 0 {

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/stele-tools/stele/internal/disk"
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/merkle"
 )
 
@@ -48,7 +49,7 @@ func (p *Project) survey(ctx context.Context, step *Step, dir string, kind Kind)
 		return nil, err
 	}
 	if len(listing.Clutter) > 0 {
-		step.warn("skipped as clutter: %s", fewOf(listing.Clutter))
+		step.warn("skipped as clutter: %s", words.Few(listing.Clutter, 5))
 	}
 	for _, blocked := range listing.Blocked {
 		if kind == KindClose {

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/stele-tools/stele/internal/words"
 )
 
 // A Duration is typed as days, hours, minutes and seconds: "72h", "3d", "1h30m".
@@ -29,14 +31,7 @@ func (d *Duration) UnmarshalText(text []byte) error {
 	return errors.New("is not a length of time such as 5m, 72h or 3d")
 }
 
-// String rounds to what a reader needs: "72h", "13h5m", "40s".
-func (d Duration) String() string {
-	if d.Abs() < time.Minute {
-		return d.Round(time.Second).String()
-	}
-	text := strings.TrimSuffix(d.Round(time.Minute).String(), "0s")
-	return strings.Replace(text, "h0m", "h", 1)
-}
+func (d Duration) String() string { return words.Duration(d.Duration) }
 
 // Nearest returns the choice that takes the fewest edits to reach from a mistyped word.
 func Nearest(word string, choices []string) string {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/stele-tools/stele/anchor"
 	"github.com/stele-tools/stele/internal/disk"
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/ots"
 )
 
@@ -84,7 +85,7 @@ func (s *Step) owe(entries []*Entry, what string, cause error) {
 	for i, e := range entries {
 		names[i] = e.Name()
 	}
-	owed := refuse("%s is owed for %s: %w", what, fewOf(names), cause).WithHint("run `stele sync` later")
+	owed := refuse("%s is owed for %s: %w", what, words.Few(names, 5), cause).WithHint("run `stele sync` later")
 	if _, unfunded := errors.AsType[*anchor.FundsError](cause); unfunded {
 		owed.Hint = "fund the address, then run `stele sync`"
 	} else if _, dear := errors.AsType[*anchor.FeeError](cause); dear {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/merkle"
 	"github.com/stele-tools/stele/prereg"
 	"github.com/stele-tools/stele/verify/season"
@@ -41,9 +42,9 @@ func (a *audit) listAmendments() []Amendment {
 		m.AgainstLaunch = "before any run had started"
 		if a.measured != nil && !a.measured.Launch.IsZero() {
 			if since := m.InForce.Sub(a.measured.Launch); since < 0 {
-				m.AgainstLaunch = lasting(-since) + " before launch"
+				m.AgainstLaunch = words.Duration(-since) + " before launch"
 			} else {
-				m.AgainstLaunch = fmt.Sprintf("%s after launch, on day %d", lasting(since), since/(24*time.Hour)+1)
+				m.AgainstLaunch = fmt.Sprintf("%s after launch, on day %d", words.Duration(since), since/(24*time.Hour)+1)
 			}
 		}
 		m.Difference = difference(previous, e.Manifest)
@@ -69,7 +70,7 @@ func checkAmendments(a *audit, f *findings) string {
 		if m.Witnessed {
 			how = "witnessed"
 		}
-		finding := f.add(Disclosed, prereg.RecordDir+"/"+m.Entry, "is amendment %d, %s at %s, %s; its reason: %.1000s", m.Number, how, when(m.InForce), m.AgainstLaunch, m.Reason)
+		finding := f.add(Disclosed, prereg.RecordDir+"/"+m.Entry, "is amendment %d, %s at %s, %s; its reason: %.1000s", m.Number, how, words.Time(m.InForce), m.AgainstLaunch, m.Reason)
 		finding.Entry, finding.Difference = m.Entry, m.Difference
 		for _, run := range a.season.Runs {
 			checkRaise(f, m, run)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stele-tools/stele/anchor"
 	"github.com/stele-tools/stele/internal/disk"
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/prereg"
 	"github.com/stele-tools/stele/verify/season"
 )
@@ -43,7 +44,7 @@ func checkAnchors(a *audit, f *findings) string {
 		f.unknown("", "no node confirmed the transactions: %v", a.chain.err).withHint(nodeHint)
 	}
 
-	signed := fmt.Sprintf("%s signed by %s", plural(len(a.record.Entries), "transaction"), a.frozen.Anchor.Account())
+	signed := fmt.Sprintf("%s signed by %s", words.Count(len(a.record.Entries), "transaction"), a.frozen.Anchor.Account())
 	switch {
 	case a.chain.client == nil:
 		return signed + "; inclusion was not rechecked, being offline"
@@ -72,7 +73,7 @@ func (a *audit) checkAttempt(f *findings, path string, t, before *attempt, newes
 		f.fail(path, "is out of order: nonce %d in block %d follows nonce %d in block %d", t.Nonce, t.mined().Block, before.Nonce, before.mined().Block)
 	case a.tooNewToBePruned(t, newestData):
 		f.fail(path, "puts transaction %s in the pruned block %d, but the node has a later block of %s, and the entry seals data of %s: it was not mined there",
-			t.Hash, t.saved().Block, when(a.chain.horizon.Time), when(newestData.Time())).withCause("not pruned").withHint("there may be a second history")
+			t.Hash, t.saved().Block, words.Time(a.chain.horizon.Time), words.Time(newestData.Time())).withCause("not pruned").withHint("there may be a second history")
 	case t.lookErr != nil:
 		f.unknown(path, "could not be checked with the node: %v", t.lookErr).withCause("node").withHint(nodeHint)
 	case t.saved() == nil:

@@ -7,6 +7,7 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 
 	"github.com/stele-tools/stele/anchor"
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/verify/season"
 )
 
@@ -45,7 +46,7 @@ func checkChain(a *audit, f *findings) string {
 		}
 	}
 	if c.untimed > 0 {
-		f.remark("the node gave no block for %s, so their times were not compared", plural(c.untimed, "transaction"))
+		f.remark("the node gave no block for %s, so their times were not compared", words.Count(c.untimed, "transaction"))
 	}
 	return fmt.Sprintf("all %d extract rows match their receipts", total)
 }

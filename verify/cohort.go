@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/prereg"
 	"github.com/stele-tools/stele/verify/season"
 )
@@ -55,14 +56,14 @@ func checkCohort(a *audit, f *findings) string {
 		}
 		listed := ""
 		if len(names) > 0 {
-			listed = " (" + fewOf(names, 20) + ")"
+			listed = " (" + words.Few(names, 20) + ")"
 		}
-		finding := f.fail("", "%s has %s%s, but the registration has %d", member.Model, plural(len(names), "run"), listed, member.Runs)
+		finding := f.fail("", "%s has %s%s, but the registration has %d", member.Model, words.Count(len(names), "run"), listed, member.Runs)
 		if len(names) < member.Runs && (!a.record.Closed() || len(a.record.Faults) > 0) {
 			finding.Status, finding.cause = Unknown, "open"
 		}
 	}
-	return fmt.Sprintf("%s of %s, as registered", plural(total, "run"), plural(len(a.frozen.Cohort), "model"))
+	return fmt.Sprintf("%s of %s, as registered", words.Count(total, "run"), words.Count(len(a.frozen.Cohort), "model"))
 }
 
 // checkReplacement accepts a replaced run only if it was down for long enough.
@@ -74,9 +75,9 @@ func (a *audit) checkReplacement(f *findings, run *season.Measured) {
 	case needed.Duration == 0:
 		finding = f.fail(path, "shows %s replaced, but the frozen design has no replace_after_downtime that would allow it", run.Name)
 	case run.Downtime <= needed.Duration:
-		finding = f.fail(path, "shows %s replaced needlessly: its downtime was %s, and the design allows it only past %s", run.Name, lasting(run.Downtime), needed)
+		finding = f.fail(path, "shows %s replaced needlessly: its downtime was %s, and the design allows it only past %s", run.Name, words.Duration(run.Downtime), needed)
 	default:
-		finding = f.add(Disclosed, path, "shows %s replaced after %s of downtime, past the %s that the design requires", run.Name, lasting(run.Downtime), needed)
+		finding = f.add(Disclosed, path, "shows %s replaced after %s of downtime, past the %s that the design requires", run.Name, words.Duration(run.Downtime), needed)
 		finding.DisclosedBy = quoteNote(replacement(a.record, run.Name))
 	}
 	finding.Run = run.Name

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/prereg"
 	"github.com/stele-tools/stele/verify/season"
 )
@@ -36,7 +37,7 @@ func checkConformance(a *audit, f *findings) string {
 			}
 		}
 	}
-	return fmt.Sprintf("%s kept to the design in force", plural(sessions, "session"))
+	return fmt.Sprintf("%s kept to the design in force", words.Count(sessions, "session"))
 }
 
 type conformance struct {
@@ -171,7 +172,7 @@ func (c *conformance) budget(at season.Instant) (usd float64, limited bool) {
 // start checks that a session was allowed to begin. The last one may overspend.
 func (c *conformance) start(s *season.Session) {
 	if budget, limited := c.budget(s.Start.At); limited && s.SpentBefore >= budget {
-		c.breach("budget", s.Start, "session %d began at %s with $%.4f spent, and the budget in force was $%g", s.Number, when(s.Start.At.Time()), s.SpentBefore, budget)
+		c.breach("budget", s.Start, "session %d began at %s with $%.4f spent, and the budget in force was $%g", s.Number, words.Time(s.Start.At.Time()), s.SpentBefore, budget)
 	}
 	if launch := c.inForce(s.Start.At).Design.Launch; !launch.IsZero() && s.Start.At < season.At(launch) {
 		c.breach("launch", s.Start, "session %d began at %s, before design.launch, %s", s.Number, s.Start.At, season.At(launch))
@@ -193,7 +194,7 @@ func (c *conformance) transcript(s *season.Session) {
 	var finding *Finding
 	switch s.Transcript {
 	case season.Absent:
-		finding = c.breach("transcripts", season.Mark{}, "session %d made %s and ended, but no transcript of it was sealed", s.Number, plural(s.ToolCalls, "call"))
+		finding = c.breach("transcripts", season.Mark{}, "session %d made %s and ended, but no transcript of it was sealed", s.Number, words.Count(s.ToolCalls, "call"))
 	case season.Misaligned:
 		finding = c.breach("transcripts", season.Mark{}, "it does not line up with session %d: %s", s.Number, s.Problem)
 	case season.Withheld:

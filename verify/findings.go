@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/prereg"
 )
 
@@ -110,7 +110,7 @@ func (f *findings) conclude(id, summary string) Check {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
 		}
 	}
-	if c.Status, c.Summary = c.Findings[0].Status, plural(len(c.Findings), "finding"); len(parts) > 1 {
+	if c.Status, c.Summary = c.Findings[0].Status, words.Count(len(c.Findings), "finding"); len(parts) > 1 {
 		c.Summary += ": " + strings.Join(parts, ", ")
 	}
 	return c
@@ -144,24 +144,3 @@ func (f *findings) grouped() []Finding {
 	slices.SortStableFunc(grouped, func(a, b Finding) int { return slices.Index(gravity, a.Status) - slices.Index(gravity, b.Status) })
 	return grouped
 }
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	} else if stem, found := strings.CutSuffix(noun, "y"); found {
-		return fmt.Sprintf("%d %sies", n, stem)
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// fewOf lists at most so many names.
-func fewOf(names []string, most int) string {
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-}
-
-func when(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
-
-func lasting(d time.Duration) string { return prereg.Duration{Duration: d}.String() }

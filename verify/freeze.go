@@ -12,6 +12,7 @@ import (
 
 	"github.com/stele-tools/stele/anchor"
 	"github.com/stele-tools/stele/internal/disk"
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/merkle"
 	"github.com/stele-tools/stele/ots"
 	"github.com/stele-tools/stele/prereg"
@@ -142,7 +143,7 @@ func (z *foreignFreeze) checkTransaction(a *audit, f *findings) string {
 	default:
 		// Even a transaction that reverted shows that its calldata existed.
 		z.hear(testimony{tx.Receipt.Time, chainAllowance, "the chain"})
-		return fmt.Sprintf("transaction %s from %s holds the hash, in block %d of %s", z.Tx, message.From, tx.Receipt.Block, when(tx.Receipt.Time))
+		return fmt.Sprintf("transaction %s from %s holds the hash, in block %d of %s", z.Tx, message.From, tx.Receipt.Block, words.Time(tx.Receipt.Time))
 	}
 	z.silent = true
 	return ""

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/stele-tools/stele/internal/disk"
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/prereg"
 )
 
@@ -37,7 +38,7 @@ func checkInventory(a *audit, f *findings) string {
 		}
 	}
 	if len(listing.Clutter) > 0 {
-		f.remark("ignored, and never read as data: %s", fewOf(listing.Clutter, 5))
+		f.remark("ignored, and never read as data: %s", words.Few(listing.Clutter, 5))
 	}
 
 	if errors.Is(a.inventory.err, disk.ErrMissing) && a.RecordDir != "" {

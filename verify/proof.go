@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/stele-tools/stele/internal/disk"
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/merkle"
 	"github.com/stele-tools/stele/prereg"
 )
@@ -129,5 +130,5 @@ func (p *Proof) check(f *findings, last *prereg.Entry, file *file) string {
 	if !file.matches(p.Leaf) || file.size != p.Leaf.Length {
 		f.mismatch(file, p.Leaf, "the proof of "+p.Leaf.Path)
 	}
-	return fmt.Sprintf("the file is %s, %d bytes, as %s sealed it (claimed time %s)", p.Leaf.Path, p.Leaf.Length, last.Name(), when(last.Time))
+	return fmt.Sprintf("the file is %s, %d bytes, as %s sealed it (claimed time %s)", p.Leaf.Path, p.Leaf.Length, last.Name(), words.Time(last.Time))
 }

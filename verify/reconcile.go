@@ -7,6 +7,7 @@ import (
 
 	"github.com/ethereum/go-ethereum/common"
 
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/verify/season"
 )
 
@@ -26,14 +27,14 @@ func checkReconcile(a *audit, f *findings) string {
 			r.extracts()
 		}
 	}
-	summary := fmt.Sprintf("the costs of %s follow from their tokens", plural(r.requests, "model call"))
+	summary := fmt.Sprintf("the costs of %s follow from their tokens", words.Count(r.requests, "model call"))
 	if r.compared == 0 {
 		return summary + "; there are no chain extracts to compare"
 	}
 	if r.rowsWithoutCall+r.callsWithoutRow > 0 {
 		f.remark("transactions in the extracts that no call made, such as delegation and recovery: %d; transactions of calls with no row, such as transfers and approvals: %d", r.rowsWithoutCall, r.callsWithoutRow)
 	}
-	return fmt.Sprintf("%s, and calls agree with the extracts on %s", summary, plural(r.matched, "transaction"))
+	return fmt.Sprintf("%s, and calls agree with the extracts on %s", summary, words.Count(r.matched, "transaction"))
 }
 
 type reconciliation struct {

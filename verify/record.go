@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/prereg"
 )
 
@@ -30,5 +31,5 @@ func checkChaining(a *audit, f *findings) string {
 	for _, fault := range a.record.Faults {
 		f.fault(fault)
 	}
-	return plural(len(a.record.Entries), "entry") + ", chained from the freeze"
+	return words.Count(len(a.record.Entries), "entry") + ", chained from the freeze"
 }

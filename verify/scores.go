@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/prereg"
 	"github.com/stele-tools/stele/verify/score"
 	"github.com/stele-tools/stele/verify/season"
@@ -48,7 +49,7 @@ func scoreSeason(record *prereg.Record, m *prereg.Manifest, rules *score.Rules, 
 	switch {
 	case rules == nil:
 	case len(s.Unlisted) > 0:
-		scores.Hypotheses = rules.Undecided(fewOf(s.Unlisted, 1) + " cannot be used")
+		scores.Hypotheses = rules.Undecided(words.Few(s.Unlisted, 1) + " cannot be used")
 	default:
 		runs := measured.Scored()
 		scores.Hypotheses, scores.Ranking, scores.Baselines = rules.Score(runs, m.Hash()), rules.Ranking(runs), rules.Baselines(runs)

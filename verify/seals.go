@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/stele-tools/stele/internal/disk"
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/merkle"
 	"github.com/stele-tools/stele/prereg"
 )
@@ -37,7 +38,7 @@ func checkSeals(a *audit, f *findings) string {
 	for _, path := range a.files.seals.Paths() {
 		a.checkFile(f, a.files.files[path], a.currentSeals(path), closing)
 	}
-	return fmt.Sprintf("the data is as sealed: %s, %s, %s", plural(len(a.files.seals), "file"), plural(leaves, "sealed length"), plural(roots, "root"))
+	return fmt.Sprintf("the data is as sealed: %s, %s, %s", words.Count(len(a.files.seals), "file"), words.Count(leaves, "sealed length"), words.Count(roots, "root"))
 }
 
 func checkSupplement(f *findings, e *prereg.Entry, before *prereg.Record) {
@@ -130,7 +131,7 @@ func (a *audit) dayOf(e *prereg.Entry) int {
 
 func (a *audit) sealName(e *prereg.Entry) string {
 	if day := a.dayOf(e); day > 0 {
-		return fmt.Sprintf("the seal of day %d (%s, %s)", day, e.Name(), when(e.Time))
+		return fmt.Sprintf("the seal of day %d (%s, %s)", day, e.Name(), words.Time(e.Time))
 	}
-	return fmt.Sprintf("the %s (%s, %s)", e.Kind, e.Name(), when(e.Time))
+	return fmt.Sprintf("the %s (%s, %s)", e.Kind, e.Name(), words.Time(e.Time))
 }

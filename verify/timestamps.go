@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/stele-tools/stele/internal/disk"
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/ots"
 	"github.com/stele-tools/stele/prereg"
 )
@@ -34,12 +35,12 @@ func checkTimestamps(a *audit, f *findings) string {
 		f.remark("receipts: %d checked against a block header, %d complete but not checked, %d pending, %d missing or unusable",
 			states[ots.Confirmed], states[ots.Unchecked], states[ots.Pending], states[ots.Contradicted]+states[""])
 	}
-	return fmt.Sprintf("%s checked against Bitcoin; the last is in %s", plural(states[ots.Confirmed], "receipt"), describeBlock(a.bitcoin[len(a.bitcoin)-1].Block))
+	return fmt.Sprintf("%s checked against Bitcoin; the last is in %s", words.Count(states[ots.Confirmed], "receipt"), describeBlock(a.bitcoin[len(a.bitcoin)-1].Block))
 }
 
 // describeBlock gives all that is needed to compare with another server, since this one is trusted.
 func describeBlock(b ots.Block) string {
-	return fmt.Sprintf("block %d of about %s (%s, according to %s)", b.Height, when(b.Time), b.Hash, b.Server)
+	return fmt.Sprintf("block %d of about %s (%s, according to %s)", b.Height, words.Time(b.Time), b.Hash, b.Server)
 }
 
 // checkConfirmation adds a finding unless a receipt has been checked against a block.

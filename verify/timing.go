@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/prereg"
 	"github.com/stele-tools/stele/verify/season"
 )
@@ -25,7 +26,7 @@ func checkTiming(a *audit, f *findings) string {
 	for _, run := range a.season.Runs {
 		t.checkRun(run)
 	}
-	summary += fmt.Sprintf("; data waited at most %s for a witness", lasting(t.longest))
+	summary += fmt.Sprintf("; data waited at most %s for a witness", words.Duration(t.longest))
 	if lag := a.frozen.Data.MaxLag; lag.Duration > 0 {
 		return fmt.Sprintf("%s, of the %s allowed", summary, lag)
 	}
@@ -56,13 +57,13 @@ func checkBefore(f *findings, path string, w witnessing, launch time.Time) strin
 	case w.earliest.at.IsZero():
 		f.unknown(path, "has no witnessed time, so nothing shows that the freeze came before launch")
 	case late < 0:
-		return fmt.Sprintf("the freeze was witnessed %s before launch", lasting(-late))
+		return fmt.Sprintf("the freeze was witnessed %s before launch", words.Duration(-late))
 	case w.inDoubt(launch):
-		f.unknown(path, "shows the freeze witnessed only at %s, %s after launch", w.earliest, lasting(late)).withHint(silentWitness)
+		f.unknown(path, "shows the freeze witnessed only at %s, %s after launch", w.earliest, words.Duration(late)).withHint(silentWitness)
 	case late <= w.earliest.allowance:
-		f.unknown(path, "shows the freeze witnessed at %s, %s after launch, which is within the error of that witness's clock", w.earliest, lasting(late))
+		f.unknown(path, "shows the freeze witnessed at %s, %s after launch, which is within the error of that witness's clock", w.earliest, words.Duration(late))
 	default:
-		f.fail(path, "shows a freeze after launch: it was first witnessed at %s, %s after the launch at %s", w.earliest, lasting(late), when(launch))
+		f.fail(path, "shows a freeze after launch: it was first witnessed at %s, %s after the launch at %s", w.earliest, words.Duration(late), words.Time(launch))
 	}
 	return ""
 }
@@ -110,14 +111,14 @@ func (t *timing) checkData(run *season.Run, seal prereg.Seal, earliest, latest s
 		return
 	}
 	if latest.At.Time().After(w.ceiling.at.Add(w.ceiling.allowance)) {
-		at(t.fail(seal.Path, "was witnessed before it happened: it is dated %s, and %s was witnessed at %s", when(latest.At.Time()), seal.Entry.Name(), w.ceiling), latest).withCause("early")
+		at(t.fail(seal.Path, "was witnessed before it happened: it is dated %s, and %s was witnessed at %s", words.Time(latest.At.Time()), seal.Entry.Name(), w.ceiling), latest).withCause("early")
 	}
 	lag := w.earliest.at.Sub(earliest.At.Time())
 	if t.longest = max(t.longest, lag); maxLag == 0 || lag <= maxLag+w.earliest.allowance {
 		return
 	}
 	late := at(t.fail(seal.Path, "is late: data of %s was first witnessed %s later, in %s, and data.max_lag is %s",
-		when(earliest.At.Time()), lasting(lag), seal.Entry.Name(), lasting(maxLag)), earliest).withCause("late")
+		words.Time(earliest.At.Time()), words.Duration(lag), seal.Entry.Name(), words.Duration(maxLag)), earliest).withCause("late")
 	if late.excusable = true; w.inDoubt(earliest.At.Time().Add(maxLag)) {
 		late.Status, late.Hint = Unknown, silentWitness
 	} else if len(t.record.Faults) > 0 {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/stele-tools/stele/internal/disk"
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/prereg"
 	"github.com/stele-tools/stele/verify/season"
 )
@@ -44,5 +45,5 @@ func checkUnrecordedInventory(a *audit, f *findings) string {
 			f.fail(path, "is among the data, but %s does not list it", prereg.InventoryFile).withCause("unlisted")
 		}
 	}
-	return fmt.Sprintf("%s is true of %s", prereg.InventoryFile, plural(len(listed), "file"))
+	return fmt.Sprintf("%s is true of %s", prereg.InventoryFile, words.Count(len(listed), "file"))
 }

@@ -83,15 +83,23 @@ func CheckIDs() []string {
 	return ids
 }
 
+// ValidateCheckID refuses an id that no check has, and names the nearest.
+func ValidateCheckID(id string) error {
+	if slices.Contains(CheckIDs(), id) {
+		return nil
+	}
+	return prereg.Errorf("", 0, "there is no check %.60q; did you mean %q?", id, prereg.Nearest(id, CheckIDs())).
+		WithHint("the checks are %s", strings.Join(CheckIDs(), ", "))
+}
+
 var unskippable = []string{"record", "signatures", "seals"}
 
 func (o *Options) validate() error {
 	for _, id := range o.Skip {
 		if slices.Contains(unskippable, id) {
 			return prereg.Errorf("", 0, "the %s check cannot be skipped", id)
-		} else if !slices.Contains(CheckIDs(), id) {
-			return prereg.Errorf("", 0, "there is no check %.60q; did you mean %q?", id, prereg.Nearest(id, CheckIDs())).
-				WithHint("the checks are %s", strings.Join(CheckIDs(), ", "))
+		} else if err := ValidateCheckID(id); err != nil {
+			return err
 		}
 	}
 	return nil

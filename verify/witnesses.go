@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/stele-tools/stele/anchor"
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/ots"
 	"github.com/stele-tools/stele/prereg"
 )
@@ -130,7 +131,7 @@ type testimony struct {
 	witness   string
 }
 
-func (t testimony) String() string { return fmt.Sprintf("%s, by %s", when(t.at), t.witness) }
+func (t testimony) String() string { return fmt.Sprintf("%s, by %s", words.Time(t.at), t.witness) }
 
 // testimonies returns what the witnesses say of one entry, and whether one of them could not be heard.
 func (a *audit) testimonies(position int) (heard []testimony, silent bool) {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stele-tools/stele/internal/demo"
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/prereg"
 	"github.com/stele-tools/stele/verify"
 	"github.com/stele-tools/stele/verify/report"
@@ -68,7 +69,7 @@ type demoJSON struct {
 
 func (a *app) showRehearsed(step *prereg.Step) {
 	if e := step.Entry; e != nil {
-		a.say("rehearsal: %-11s %s  %s", e.Name(), report.Time(e.Time), e.Subject())
+		a.say("rehearsal: %-11s %s  %s", e.Name(), words.Time(e.Time), e.Subject())
 	}
 }
 

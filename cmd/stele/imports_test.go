@@ -11,11 +11,11 @@ func TestImportsPointOneWay(t *testing.T) {
 	const module = "github.com/stele-tools/stele/"
 	mayImport := map[string]string{
 		"merkle": "", "anchor": "internal/web", "ots": "internal/web", "templates": "",
-		"prereg":        "merkle anchor ots internal/disk",
+		"prereg":        "merkle anchor ots internal/disk internal/words",
 		"verify/score":  "prereg merkle verify/internal/sheet",
 		"verify/season": "prereg merkle anchor verify/score verify/internal/sheet verify/internal/jsonline internal/disk",
-		"verify":        "prereg merkle anchor ots verify/score verify/season verify/internal/jsonline internal/disk",
-		"verify/report": "verify verify/score verify/season prereg merkle anchor ots",
+		"verify":        "prereg merkle anchor ots verify/score verify/season verify/internal/jsonline internal/disk internal/words",
+		"verify/report": "verify verify/score verify/season prereg merkle anchor ots internal/words",
 	}
 	listed, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/prereg"
 	"github.com/stele-tools/stele/verify/report"
 )
@@ -117,7 +118,7 @@ func version() string {
 func takes(least, most int) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
 		if len(args) < least || len(args) > most {
-			return fmt.Errorf("the call is `stele %s`, and it was given %s", command.Use, count(len(args), "argument"))
+			return fmt.Errorf("the call is `stele %s`, and it was given %s", command.Use, words.Count(len(args), "argument"))
 		}
 		return nil
 	}

@@ -57,14 +57,13 @@ With --file it lets sealing go on past a file that changed or vanished.`,
 
 // reviewNote catches a note that would not do what its author thinks.
 func (a *app) reviewNote(note prereg.Note) error {
-	named := len(note.Runs)+len(note.Files) > 0
-	switch {
+	switch unknown := verify.ValidateCheckID(note.Check); {
 	case note.Check == "":
-	case !slices.Contains(verify.CheckIDs(), note.Check):
-		return prereg.Errorf("", 0, "there is no check %q; did you mean %q?", note.Check, prereg.Nearest(note.Check, verify.CheckIDs()))
+	case unknown != nil:
+		return unknown
 	case !slices.Contains(verify.NoteChecks(), note.Check):
 		a.say("warning: naming %s discloses nothing; that works only for %s", note.Check, strings.Join(verify.NoteChecks(), ", "))
-	case !named:
+	case len(note.Runs)+len(note.Files) == 0:
 		a.say("warning: without --run or --file this note discloses no finding")
 	}
 	return nil

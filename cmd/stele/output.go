@@ -77,14 +77,6 @@ func (a *app) owe(owed []*prereg.Error) error {
 	return exitIncomplete
 }
 
-// count gives "1 file" or "2 files".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 func messages(faults []*prereg.Error) []string {
 	texts := make([]string, len(faults))
 	for i, fault := range faults {

@@ -2,6 +2,8 @@ package main
 
 import (
 	"github.com/spf13/cobra"
+
+	"github.com/stele-tools/stele/internal/words"
 )
 
 func (a *app) publish() *cobra.Command {
@@ -31,7 +33,7 @@ of this study. It exits 3 until the last entry's receipt is complete.`,
 				Warnings []string `json:"warnings"`
 			}{args[1], p.Files, p.Bytes, messages(p.Owed), p.Warnings}
 			if err := show(a, out, func() {
-				a.out.Line("Wrote %s: the record, and %s of %d bytes.", out.Dataset, count(p.Files, "sealed file"), p.Bytes)
+				a.out.Line("Wrote %s: the record, and %s of %d bytes.", out.Dataset, words.Count(p.Files, "sealed file"), p.Bytes)
 			}); err != nil {
 				return err
 			}

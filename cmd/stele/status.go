@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stele-tools/stele/anchor"
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/ots"
 	"github.com/stele-tools/stele/prereg"
-	"github.com/stele-tools/stele/verify/report"
 )
 
 func (a *app) status() *cobra.Command {
@@ -39,8 +39,6 @@ what is not sealed yet. It exits 3 if something is owed.`,
 	}
 }
 
-func span(d time.Duration) string { return prereg.Duration{Duration: d}.String() }
-
 func (a *app) showStatus(s *prereg.Status) {
 	a.out.Line("%s", s.Title)
 	a.out.Line("manifest SHA-256 %s", s.ManifestSHA256)
@@ -52,7 +50,7 @@ func (a *app) showStatus(s *prereg.Status) {
 		} else if s.Anchored {
 			chain = "owed"
 		}
-		rows = append(rows, []string{fmt.Sprintf("%04d-%s", e.Index, e.Kind), report.Time(e.Time), chain, bitcoinState(e, s.Now)})
+		rows = append(rows, []string{fmt.Sprintf("%04d-%s", e.Index, e.Kind), words.Time(e.Time), chain, bitcoinState(e, s.Now)})
 	}
 	if len(rows) > 0 {
 		a.out.Line("")
@@ -89,7 +87,7 @@ func bitcoinState(e prereg.EntryStatus, now time.Time) string {
 	case ots.Contradicted:
 		return "contradicted by its block; `stele sync` stamps it again"
 	case ots.Pending:
-		return "pending for " + span(max(0, now.Sub(e.Stamped)))
+		return "pending for " + words.Duration(max(0, now.Sub(e.Stamped)))
 	}
 	return "owed"
 }
@@ -114,12 +112,12 @@ func dataState(s *prereg.Status) string {
 	if s.Unsealed != nil && *s.Unsealed == 0 {
 		return state + ", and everything is sealed"
 	} else if s.Unsealed != nil {
-		state += fmt.Sprintf(", with unsealed lines in %s", count(*s.Unsealed, "file"))
+		state += fmt.Sprintf(", with unsealed lines in %s", words.Count(*s.Unsealed, "file"))
 	}
 	if left := s.SealBy.Sub(s.Now); s.SealBy.IsZero() {
 		return state
 	} else if left >= 0 {
-		return fmt.Sprintf("%s; unsealed data becomes late in %s, at %s", state, span(left), report.Time(s.SealBy))
+		return fmt.Sprintf("%s; unsealed data becomes late in %s, at %s", state, words.Duration(left), words.Time(s.SealBy))
 	}
-	return fmt.Sprintf("%s; data may be late since %s, %s ago: seal now", state, report.Time(s.SealBy), span(s.Now.Sub(s.SealBy)))
+	return fmt.Sprintf("%s; data may be late since %s, %s ago: seal now", state, words.Time(s.SealBy), words.Duration(s.Now.Sub(s.SealBy)))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stele-tools/stele/anchor"
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/merkle"
 	"github.com/stele-tools/stele/prereg"
 )
@@ -81,7 +82,7 @@ func subject(e *prereg.Entry) string {
 	case e.Kind.HasManifest():
 		return fmt.Sprintf("commit %s, manifest SHA-256 %s, ", e.Commit, e.ManifestSHA256)
 	case e.Kind.HasLeaves():
-		return fmt.Sprintf("%s, root %s, ", count(len(e.Leaves), "file"), e.Root)
+		return fmt.Sprintf("%s, root %s, ", words.Count(len(e.Leaves), "file"), e.Root)
 	}
 	return ""
 }

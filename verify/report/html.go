@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/verify"
 	"github.com/stele-tools/stele/verify/score"
 )
@@ -25,7 +26,7 @@ var (
 // and its content security policy forbids both.
 func HTML(w io.Writer, r *verify.Result) error {
 	layout, err := template.New("page").Funcs(template.FuncMap{
-		"time": Time, "short": short, "round": score.Round, "tierOf": tierOf, "numbers": numbers, "settings": score.Settings,
+		"time": words.Time, "short": short, "round": score.Round, "tierOf": tierOf, "numbers": numbers, "settings": score.Settings,
 		"sentence": sentence, "runsInBrief": runsInBrief, "hasSessions": hasSessions,
 		"elide": elide, "spans": codeSpans, "diff": diffLines, "changes": changes, "workings": workings,
 	}).Parse(pageSource)

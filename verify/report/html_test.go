@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/stele-tools/stele/internal/studytest"
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/prereg"
 	"github.com/stele-tools/stele/verify"
 	"github.com/stele-tools/stele/verify/report"
@@ -147,7 +148,7 @@ func TestHTMLShowsASeason(t *testing.T) {
 	}
 	timeline := pagePart(t, page, `id="timeline"`, `id="versions"`)
 	for _, e := range r.Entries {
-		pageSays(t, timeline, e.Name(), e.SHA256.String(), report.Time(e.Witnessed))
+		pageSays(t, timeline, e.Name(), e.SHA256.String(), words.Time(e.Witnessed))
 		if !strings.Contains(timeline, `href="`+e.Chain.URL+`"`) {
 			t.Errorf("%s is not linked to the explorer", e.Name())
 		}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/prereg"
 	"github.com/stele-tools/stele/verify"
 	"github.com/stele-tools/stele/verify/score"
@@ -58,7 +59,7 @@ func headlineMetrics(r *verify.Result) []string {
 	return r.Manifest.Data.Metrics
 }
 
-func downtime(run *season.Measured) string { return prereg.Duration{Duration: run.Downtime}.String() }
+func downtime(run *season.Measured) string { return words.Duration(run.Downtime) }
 
 func (t *Terminal) runs(r *verify.Result) {
 	t.Heading("%s", runsInBrief(r))

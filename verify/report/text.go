@@ -15,9 +15,6 @@ import (
 	"github.com/stele-tools/stele/verify/score"
 )
 
-// Time spells a time as every view does.
-func Time(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
-
 // Result writes the verdict, a line for each check and a line for each
 // hypothesis. Scores alone come with the runs and what else is described.
 func (t *Terminal) Result(r *verify.Result) {
