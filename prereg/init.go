@@ -32,9 +32,9 @@ const schemaFile = "prereg.schema.json"
 // Init starts a study from a template: a prereg.yaml with its attachments. It
 // makes new keys and fills them in, sets design.launch, if the template has
 // one, a week ahead, and makes the folder a git repository unless it already
-// lies in one. It overwrites nothing.
-func (p *Project) Init(template fs.FS) (*Setup, error) {
-	dir, keys := p.Dir, p.Keys
+// lies in one. It overwrites nothing, and on failure removes its keys and the template's files.
+func (p *Project) Init(template fs.FS) (_ *Setup, err error) {
+	dir, keys := filepath.Clean(p.Dir), p.Keys
 	m, files, err := readTemplate(template)
 	if err != nil {
 		return nil, err
@@ -54,6 +54,12 @@ func (p *Project) Init(template fs.FS) (*Setup, error) {
 	if _, err := keys.password(); err != nil {
 		return nil, err
 	}
+	setup := &Setup{}
+	defer func() {
+		if err != nil {
+			setup.undo(dir, append(names, ManifestFile))
+		}
+	}()
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
 	}
@@ -61,7 +67,6 @@ func (p *Project) Init(template fs.FS) (*Setup, error) {
 	if !m.Design.Launch.IsZero() {
 		m.raw = m.replaceValue("design.launch", p.now().AddDate(0, 0, 7).Truncate(24*time.Hour).Format(time.RFC3339))
 	}
-	setup := &Setup{}
 	if files[ManifestFile], err = setup.addKeys(m, files, keys); err != nil {
 		return nil, err
 	}
@@ -74,8 +79,20 @@ func (p *Project) Init(template fs.FS) (*Setup, error) {
 	if err := setUpGit(dir, repository == ""); err != nil {
 		return nil, err
 	}
-	setup.Manifest, err = LoadManifest(filepath.Join(dir, ManifestFile))
-	return setup, err
+	if setup.Manifest, err = LoadManifest(filepath.Join(dir, ManifestFile)); err != nil {
+		return nil, err
+	}
+	return setup, nil
+}
+
+// undo removes what would stand in the way of another try. None of it existed before.
+func (s *Setup) undo(dir string, names []string) {
+	for _, keyFile := range s.KeyFiles {
+		os.Remove(keyFile)
+	}
+	for _, name := range names {
+		os.Remove(filepath.Join(dir, name))
+	}
 }
 
 // readTemplate returns the manifest, and the other files that a new study has.

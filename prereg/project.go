@@ -17,6 +17,8 @@ type Judge interface {
 	Scorable(m *Manifest) error
 	// Inspect reports why a file must not be sealed for good: it cannot be read, or holds a secret.
 	Inspect(m *Manifest, path string, content io.Reader) error
+	// Review reports the same of those paths whose fault shows only beside the rest of the data.
+	Review(ctx context.Context, r *Record, data *Listing, paths []string) error
 	// Replaceable reports whether a supplement may replace the file.
 	Replaceable(m *Manifest, path string) bool
 }
@@ -32,6 +34,11 @@ type Project struct {
 	Now       func() time.Time // the claimed time of entries; nil means the clock
 	Progress  Progress
 	DryRun    bool // work out the entry, but write and send nothing
+
+	// Waiting, if set, is called once a wait for another stele's lock has lasted a second.
+	Waiting func()
+	// Proceed, if set, is asked before an entry is added to what may be an outdated copy of the record.
+	Proceed func(doubt string) bool
 
 	beforeWrite func() // lets a test interrupt
 }
@@ -117,7 +124,7 @@ type draft struct {
 // interrupted call had already added.
 func (p *Project) apply(ctx context.Context, plan func(*Step) (*draft, error)) (*Step, error) {
 	if !p.DryRun {
-		unlock, err := lockFolder(ctx, p.Dir)
+		unlock, err := p.lock(ctx, p.Dir)
 		if err != nil {
 			return nil, err
 		}
@@ -129,6 +136,9 @@ func (p *Project) apply(ctx context.Context, plan func(*Step) (*draft, error)) (
 	}
 	step := &Step{Record: r}
 	next, err := plan(step)
+	if err == nil && next != nil {
+		err = p.confirmCurrent(ctx, r, next)
+	}
 	if err == nil {
 		err = ctx.Err()
 	}

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"github.com/stele-tools/stele/internal/studytest"
 	"github.com/stele-tools/stele/ots"
 	"github.com/stele-tools/stele/prereg"
@@ -212,6 +214,9 @@ func TestClosingAndAfter(t *testing.T) {
 	ledger := s.Read(in("ledger.csv"))
 	s.Write(in("ledger.csv"), ledger+"03/04/2026,gas,1,USD,1,\n")
 	refused(t, s, do.close, run+"/ledger.csv:", "03/04/2026", "ambiguous")
+	const onTheDayOfLaunch, onAWholeDay = "2026-10-18,gas,1,USD,1,\n", "2026-10-20,gas,1,USD,1,\n"
+	s.Write(in("ledger.csv"), ledger+onTheDayOfLaunch)
+	refused(t, s, do.close, run+"/ledger.csv:", "add the time of day")
 	s.Must(os.Remove(in("ledger.csv")))
 	if step := s.Took(s.Project.Close(t.Context(), s.Data)); !strings.Contains(fmt.Sprint(step.Warnings), "*/ledger.csv matches nothing in "+run) {
 		t.Errorf("the warnings are %q", step.Warnings)
@@ -222,7 +227,9 @@ func TestClosingAndAfter(t *testing.T) {
 
 	s.Write(in("ledger.csv"), "time,kind\n")
 	refused(t, s, supplement(""), "no column amount")
-	s.Write(in("ledger.csv"), ledger)
+	s.Write(in("ledger.csv"), ledger+onTheDayOfLaunch)
+	refused(t, s, supplement(""), "add the time of day")
+	s.Write(in("ledger.csv"), ledger+onAWholeDay)
 	s.Write(in("oracle/notes.txt"), "more")
 	refused(t, s, supplement("why"), "notes.txt", "had already matched")
 	s.Must(os.Remove(in("oracle/notes.txt")))
@@ -248,6 +255,8 @@ func TestPublishing(t *testing.T) {
 
 	s.Write(filepath.Join(s.Dataset, "README.md"), "someone's work")
 	refused(t, s, do.publish, "holds something other", "README.md")
+	roundabout := filepath.Join(filepath.Dir(s.Dataset), "absent") + "/../" + filepath.Base(s.Dataset)
+	refused(t, s, func() error { return errOf(s.Project.Publish(t.Context(), s.Data, roundabout)) }, "holds something other")
 	s.Must(os.RemoveAll(s.Dataset))
 	for _, out := range []string{s.Data, filepath.Join(s.Data, "out"), filepath.Dir(s.Data), s.Project.Dir} {
 		refused(t, s, func() error { return errOf(s.Project.Publish(t.Context(), s.Data, out)) }, "publish into a new")
@@ -276,6 +285,70 @@ func TestPublishing(t *testing.T) {
 	s.Must(os.RemoveAll(s.Dataset))
 	s.Change(filepath.Join(s.Data, telemetry), rewrite("scheduled", "SCHEDULED"))
 	refused(t, s, do.publish, telemetry, "has changed")
+	if _, err := os.Stat(s.Dataset); err == nil {
+		t.Error("the refusal left an empty folder")
+	}
+}
+
+func TestAFailedInitCanBeTriedAgain(t *testing.T) {
+	t.Parallel()
+	s := studytest.New(t)
+	home := t.TempDir()
+	project := &prereg.Project{Dir: t.TempDir(), Keys: prereg.NewKeyring(home, func() ([]byte, error) { return nil, nil }), Judge: verify.Judge{}}
+	template, _ := templates.Open("minimal")
+	obstacle := filepath.Join(project.Dir, ".gitignore")
+	s.Must(os.Mkdir(obstacle, 0o755))
+	if _, err := project.Init(template); err == nil {
+		t.Fatal("a folder was taken for .gitignore")
+	}
+	if left := s.Files(home); !slices.Equal(left, []string{"keys/.gitignore"}) {
+		t.Errorf("the keyring holds %v", left)
+	}
+	s.Must(os.Remove(obstacle))
+	s.Must(errOf(project.Init(template)))
+}
+
+func TestAWaitForTheLockIsAnnounced(t *testing.T) {
+	t.Parallel()
+	s := studytest.New(t)
+	other := flock.New(filepath.Join(s.Project.Dir, ".stele-lock"))
+	s.Must(other.Lock())
+	s.Project.Waiting = func() { other.Close() } // without the call, Freeze would wait in vain
+	s.Freeze()
+}
+
+func TestAnOutdatedCopyOfTheRecordIsQueried(t *testing.T) {
+	t.Parallel()
+	s := studytest.New(t)
+	var doubts []string
+	answer := false
+	s.Project.Proceed = func(doubt string) bool {
+		doubts = append(doubts, doubt)
+		return answer
+	}
+	s.Freeze()
+	s.SealDays(1)
+	outdated := *s.Project
+	outdated.Dir = filepath.Join(t.TempDir(), "laptop")
+	s.Must(os.CopyFS(outdated.Dir, os.DirFS(s.Project.Dir)))
+	s.SealDays(2)
+	s.SendStray("a test of the key")
+	s.Note(prereg.Note{Text: "The key was tried by hand.", Nonces: []uint64{3}})
+	if len(doubts) > 0 {
+		t.Fatalf("the current copy was doubted: %q", doubts)
+	}
+
+	before, note := snapshot(s, outdated.Dir), prereg.Note{Text: "Written on the laptop."}
+	if _, err := outdated.Note(t.Context(), note); err == nil || len(doubts) != 1 || !strings.Contains(doubts[0], "nonce 2") {
+		t.Fatalf("got %v after %q", err, doubts)
+	}
+	if !maps.Equal(before, snapshot(s, outdated.Dir)) {
+		t.Error("the refusal changed a file")
+	}
+	answer = true
+	if step := s.Took(outdated.Note(t.Context(), note)); step.Entry.Journal.Mined().Nonce != 5 {
+		t.Errorf("the note has nonce %d, so the refusal sent something", step.Entry.Journal.Mined().Nonce)
+	}
 }
 
 func TestGasThatIsTooDear(t *testing.T) {

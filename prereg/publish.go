@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ type inventoryItem struct {
 
 // Publish writes the sealed files, at their sealed lengths, and the record
 // into out, which must be empty or an earlier publication of the same record.
-func (p *Project) Publish(ctx context.Context, dataDir, out string) (_ *Publication, err error) {
+func (p *Project) Publish(ctx context.Context, dataDir, out string) (*Publication, error) {
 	r, err := p.readSound()
 	if err == nil {
 		err = r.requireFrozen()
@@ -59,11 +60,13 @@ func (p *Project) Publish(ctx context.Context, dataDir, out string) (_ *Publicat
 	if isWithin(out, dataDir) || isWithin(dataDir, out) {
 		return nil, Errorf(out, 0, "and the data folder lie one inside the other").WithHint("publish into a new folder beside the data")
 	}
-	created := !exists(out)
+	if out = filepath.Clean(out); !exists(out) {
+		defer os.Remove(out) // succeeds only if a refusal has left it empty
+	}
 	if err := os.MkdirAll(out, 0o755); err != nil {
 		return nil, err
 	}
-	unlock, err := lockFolder(ctx, out)
+	unlock, err := p.lock(ctx, out)
 	if err != nil {
 		return nil, err
 	}
@@ -76,9 +79,6 @@ func (p *Project) Publish(ctx context.Context, dataDir, out string) (_ *Publicat
 	defer func() {
 		_ = root.RemoveAll(stagingDir) // the next call removes what is left
 		root.Close()
-		if err != nil && created {
-			os.RemoveAll(out)
-		}
 	}()
 	w := &publisher{root: root, record: r, seals: r.Seals()}
 	if err := w.checkFolder(out); err != nil {

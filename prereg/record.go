@@ -58,11 +58,15 @@ type Seals map[string][]Seal
 func (r *Record) Seals() Seals {
 	seals := Seals{}
 	for _, e := range r.Entries {
-		for _, leaf := range e.Leaves {
-			seals[leaf.Path] = append(seals[leaf.Path], Seal{leaf, e})
-		}
+		seals.add(e)
 	}
 	return seals
+}
+
+func (s Seals) add(e *Entry) {
+	for _, leaf := range e.Leaves {
+		s[leaf.Path] = append(s[leaf.Path], Seal{leaf, e})
+	}
 }
 
 // Paths returns the sealed files, sorted bytewise.

@@ -3,6 +3,7 @@ package prereg
 import (
 	"context"
 
+	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/merkle"
 )
 
@@ -70,6 +71,9 @@ func (p *Project) Close(ctx context.Context, dataDir string) (*Step, error) {
 		}
 		if len(sightings) == 0 {
 			return nil, Errorf(dataDir, 0, "no file here matches the manifest's data patterns, and a close is for good").WithHint("check that this is the right data folder")
+		}
+		if launch := r.Frozen().Design.Launch; p.now().Before(launch) {
+			step.warn("design.launch, %s, is still to come, so the record will show that this data existed before it", words.Time(launch))
 		}
 		step.warnOfGaps(pathsOf(next.leaves))
 		return next, nil

@@ -2,8 +2,6 @@ package prereg
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -12,47 +10,17 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/gofrs/flock"
 
 	"github.com/stele-tools/stele/internal/disk"
-	"github.com/stele-tools/stele/internal/words"
 	"github.com/stele-tools/stele/merkle"
 )
 
-const (
-	lockFile     = ".stele-lock"
-	stagingDir   = ".stele-staging"
-	lockPatience = 30 * time.Minute
-)
+const stagingDir = ".stele-staging"
 
 // marshal writes JSON as the record stores it: indented, with a final newline.
 func marshal[T any](value T) ([]byte, error) {
 	text, err := json.Marshal(value, jsontext.WithIndent("  "), json.Deterministic(true))
 	return append(text, '\n'), err
-}
-
-// lockFolder waits until no other stele is changing dir.
-func lockFolder(ctx context.Context, dir string) (unlock func(), err error) {
-	ctx, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	name := filepath.Join(dir, lockFile)
-	for {
-		lock := flock.New(name)
-		if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-			return nil, Errorf(name, 0, "another stele has held the lock for %s", words.Duration(lockPatience)).WithHint("stop it, and try again")
-		} else if err != nil {
-			return nil, Errorf(dir, 0, "cannot be locked: %w", err).WithHint("the folder must exist and be writable")
-		}
-		// Each holder removes the file, so the one locked here may be gone already.
-		held, heldErr := lock.Stat()
-		if current, err := os.Stat(name); heldErr == nil && err == nil && os.SameFile(held, current) {
-			return func() {
-				os.Remove(name)
-				lock.Close()
-			}, nil
-		}
-		lock.Close()
-	}
 }
 
 // add gives a draft its place, signs it and stores it.

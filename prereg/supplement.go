@@ -3,6 +3,7 @@ package prereg
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,8 +21,17 @@ type SupplementRule struct {
 
 // SupplementRule returns the rule for a supplement that follows these entries.
 func (r *Record) SupplementRule(judge Judge) SupplementRule {
-	sealed := r.Seals()
-	return SupplementRule{r.Frozen(), judge, sealed, r.Frozen().Data.filled(sealed.Paths())}
+	rule := SupplementRule{r.Frozen(), judge, Seals{}, map[Gap]bool{}}
+	for _, e := range r.Entries {
+		rule.Follow(e)
+	}
+	return rule
+}
+
+// Follow makes it the rule for a supplement that also follows e.
+func (rule SupplementRule) Follow(e *Entry) {
+	rule.sealed.add(e)
+	maps.Copy(rule.filled, rule.manifest.Data.filled(pathsOf(e.Leaves)))
 }
 
 // Replaces reports whether the file has been sealed before.

@@ -80,7 +80,16 @@ func (p *Project) survey(ctx context.Context, step *Step, dir string, kind Kind)
 	if err := workers.Wait(); err != nil {
 		return nil, err
 	}
-	return sightings, errors.Join(faults...)
+	if err := errors.Join(faults...); err != nil || kind == KindSeal {
+		return sightings, err
+	}
+	var changed []string
+	for _, s := range sightings {
+		if s.change != unchanged && s.change != vanished {
+			changed = append(changed, s.Path)
+		}
+	}
+	return sightings, p.Judge.Review(ctx, step.Record, listing, changed)
 }
 
 func (p *Project) sight(m *Manifest, listing *Listing, seals Seals, path string, kind Kind) (sighting, error) {

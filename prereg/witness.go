@@ -230,19 +230,3 @@ func (p *Project) storeJournal(e *Entry, journal anchor.Journal) error {
 	}
 	return err
 }
-
-// warnOfStrays warns of the first nonce in a range that the record does not explain.
-func (s *Step) warnOfStrays(from, below uint64) {
-	own := map[uint64]bool{}
-	for _, e := range s.Record.Entries {
-		for _, tx := range e.Journal.Transactions {
-			own[tx.Nonce] = own[tx.Nonce] || tx.Receipt != nil
-		}
-	}
-	for nonce := from; nonce < below; nonce++ {
-		if !own[nonce] && s.Record.NoteOnNonce(nonce) == nil {
-			s.warn("the address spent nonce %d on something that is not in this record, which fails the history check. If this copy of the record is out of date, stop using it; if it was not an entry, explain it with `stele note TEXT --nonce %d`", nonce, nonce)
-			return
-		}
-	}
-}

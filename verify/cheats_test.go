@@ -376,6 +376,20 @@ func TestASupplementCannotReplaceAnExtract(t *testing.T) {
 	finding(t, r, "seals", verify.Fail, rawTxs, "only a ledger")
 }
 
+func TestASecondSupplementCannotAddToAPatternThatTheFirstFilled(t *testing.T) {
+	t.Parallel()
+	const first, second = run + "/oracle/first.txt", run + "/oracle/second.txt"
+	s := doctored(t, func(d *doctoring) { d.remove(run + "/oracle") })
+	record, err := prereg.ReadRecord(inRecord(s.Dataset, ""))
+	s.Must(err)
+	rule := record.SupplementRule(verify.Judge{})
+	s.Must(rule.Allows(second, ""))
+	rule.Follow(&prereg.Entry{Leaves: []merkle.Leaf{{Path: first}}})
+	if err := rule.Allows(second, ""); err == nil || !rule.Replaces(first) {
+		t.Errorf("after a supplement with %s, one with %s gives %v", first, second, err)
+	}
+}
+
 func TestASecondHistory(t *testing.T) {
 	t.Parallel()
 	s := studytest.New(t)

@@ -1,7 +1,9 @@
 package verify
 
 import (
+	"context"
 	"io"
+	"slices"
 
 	"github.com/stele-tools/stele/prereg"
 	"github.com/stele-tools/stele/verify/season"
@@ -20,6 +22,25 @@ func (Judge) Scorable(m *prereg.Manifest) error {
 // Inspect implements prereg.Judge.
 func (Judge) Inspect(m *prereg.Manifest, path string, content io.Reader) error {
 	return season.Inspect(m, path, content)
+}
+
+// Review implements prereg.Judge. Whether a ledger's date needs its time of day depends on launch, and on the run's end.
+func (Judge) Review(ctx context.Context, r *prereg.Record, data *prereg.Listing, paths []string) error {
+	m := r.Frozen()
+	ledgers := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !season.IsLedger(m, path) })
+	if len(ledgers) == 0 {
+		return nil
+	}
+	needed := slices.DeleteFunc(data.Paths(), func(path string) bool { return !season.BearsOnMoney(path) })
+	s, err := season.Read(ctx, &plainSource{listing: data, paths: needed}, m)
+	if err != nil {
+		return err
+	}
+	var faults []*prereg.Error
+	for _, run := range s.Measure(m, replacedIn(r)).Runs {
+		faults = append(faults, run.Faults...)
+	}
+	return prereg.Join(slices.DeleteFunc(faults, func(fault *prereg.Error) bool { return !slices.Contains(ledgers, fault.File) }))
 }
 
 // Replaceable implements prereg.Judge.

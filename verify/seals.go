@@ -20,15 +20,19 @@ func checkSeals(a *audit, f *findings) string {
 		return ""
 	}
 	leaves, roots := 0, 0
-	for i, e := range a.record.Entries {
+	for _, e := range a.record.Entries {
 		if !e.Kind.HasLeaves() {
 			continue
 		}
 		if roots, leaves = roots+1, leaves+len(e.Leaves); e.LeavesErr != nil {
 			f.fault(e.LeavesErr).Entry = e.Name()
 		}
-		if e.Kind == prereg.KindSupplement && len(a.record.Faults) == 0 {
-			checkSupplement(f, e, &prereg.Record{Entries: a.record.Entries[:i]})
+	}
+	if supplements := a.record.OfKind(prereg.KindSupplement); len(supplements) > 0 && len(a.record.Faults) == 0 {
+		rule := (&prereg.Record{Entries: a.record.Entries[:supplements[0].Index]}).SupplementRule(Judge{})
+		for _, e := range supplements {
+			checkSupplement(f, e, rule)
+			rule.Follow(e)
 		}
 	}
 	var closing *prereg.Entry
@@ -41,8 +45,7 @@ func checkSeals(a *audit, f *findings) string {
 	return fmt.Sprintf("the data is as sealed: %s, %s, %s", words.Count(len(a.files.seals), "file"), words.Count(leaves, "sealed length"), words.Count(roots, "root"))
 }
 
-func checkSupplement(f *findings, e *prereg.Entry, before *prereg.Record) {
-	rule := before.SupplementRule(Judge{})
+func checkSupplement(f *findings, e *prereg.Entry, rule prereg.SupplementRule) {
 	for _, leaf := range e.Leaves {
 		if err := rule.Allows(leaf.Path, e.Reason); err != nil {
 			f.fail(leaf.Path, "is in %s, but %v", e.Name(), prereg.Errors(err)[0].Err).withCause("supplement").Entry = e.Name()

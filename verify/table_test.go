@@ -12,6 +12,14 @@ import (
 
 func tableStudy(t *testing.T, file, content string) *studytest.Study {
 	t.Helper()
+	s := frozenTable(t, file)
+	s.Close(func() { s.Write(filepath.Join(s.Data, file), content) })
+	s.Publish()
+	return s
+}
+
+func frozenTable(t *testing.T, file string) *studytest.Study {
+	t.Helper()
 	s := studytest.New(t, rewrite(`(?s)\ndata:.*`, `
 data: {layout: table, table: `+file+`, metrics: [solved, cost_usd], at_close: [`+file+`]}
 design: {launch: 2026-10-18T22:00:00Z}
@@ -21,9 +29,24 @@ hypotheses:
   - {id: cheap, test: count_runs, counts: {cheap: cost_usd < 2}, holds_if: cheap == n}
 `))
 	s.Freeze()
-	s.Close(func() { s.Write(filepath.Join(s.Data, file), content) })
-	s.Publish()
 	return s
+}
+
+func TestATableThatIsOlderThanItsLaunch(t *testing.T) {
+	t.Parallel()
+	const content = "run,model,solved,cost_usd\nb1,big,1,1\nb2,big,1,1\nt1,tiny,0,1\n"
+	s := frozenTable(t, "results.csv")
+	s.Write(filepath.Join(s.Data, "results.csv"), content)
+	if step := s.Took(s.Project.Close(t.Context(), s.Data)); !strings.Contains(strings.Join(step.Warnings, " "), "still to come") {
+		t.Errorf("the warnings are %q", step.Warnings)
+	}
+	s.Publish()
+	if early := summary(s.Verify(), "timing"); !strings.Contains(early, "may be older than the freeze") {
+		t.Errorf("timing says: %s", early)
+	}
+	if timely := summary(tableStudy(t, "results.csv", content).Verify(), "timing"); strings.Contains(timely, "older") {
+		t.Errorf("timing says of a timely table: %s", timely)
+	}
 }
 
 func TestTheTableLayout(t *testing.T) {

@@ -21,6 +21,7 @@ func checkTiming(a *audit, f *findings) string {
 		summary = checkBefore(f, a.record.Entries[0].Path(prereg.StatementFile), t.witnessed[a.record.Entries[0]], launch)
 	}
 	if !hasTelemetry(a) {
+		t.remarkOnEarlyTable()
 		return summary
 	}
 	for _, run := range a.season.Runs {
@@ -72,6 +73,16 @@ type timing struct {
 	*audit
 	*findings
 	longest time.Duration
+}
+
+// remarkOnEarlyTable says when results are older than their launch. Nothing else dates a table's runs.
+func (t *timing) remarkOnEarlyTable() {
+	if seals := t.files.seals[t.frozen.Data.Table]; len(seals) > 0 {
+		first, launch := t.witnessed[seals[0].Entry].earliest, t.frozen.Design.Launch
+		if !first.at.IsZero() && first.at.Add(first.allowance).Before(launch) {
+			t.remark("%s was witnessed at %s, before design.launch, %s: its runs did not wait for launch, and may be older than the freeze", seals[0].Path, first, words.Time(launch))
+		}
+	}
 }
 
 func (t *timing) checkRun(run *season.Run) {

@@ -116,6 +116,10 @@ func (a *app) project(dir string, askTwice bool) (*prereg.Project, error) {
 	p := &prereg.Project{
 		Dir: dir, Keys: prereg.NewKeyring(a.home, func() ([]byte, error) { return a.password(askTwice) }),
 		Judge: verify.Judge{}, Witnesses: a.witnesses, Progress: a.progress.report, DryRun: a.dryRun,
+		Waiting: func() { a.say("waiting for another stele to finish with this folder") },
+	}
+	if isTerminal(os.Stdin) && stderrIsTerminal {
+		p.Proceed = a.proceed
 	}
 	if epoch := os.Getenv("SOURCE_DATE_EPOCH"); epoch != "" {
 		seconds, err := strconv.ParseUint(epoch, 10, 36)
@@ -135,11 +139,11 @@ func (a *app) password(askTwice bool) ([]byte, error) {
 		return nil, prereg.Errorf("", 0, "the private keys need a password, and there is no terminal to ask at").WithHint("set STELE_PASSWORD")
 	}
 	a.progress.finish()
-	password, err := ask("Password for the private keys: ")
+	password, err := askSecret("Password for the private keys: ")
 	if err != nil || !askTwice {
 		return password, err
 	}
-	again, err := ask("The same again: ")
+	again, err := askSecret("The same again: ")
 	if err == nil && !bytes.Equal(password, again) {
 		err = errors.New("the two passwords differ")
 	}

@@ -112,6 +112,11 @@ func IsLedger(m *prereg.Manifest, path string) bool {
 	return m.Data.Layout == prereg.LayoutKamiBench && roleOf(path) == ledgerFile
 }
 
+// BearsOnMoney reports whether the money metrics read a file: a ledger, or the telemetry that says which of its rows count.
+func BearsOnMoney(path string) bool {
+	return roleOf(path) == ledgerFile || roleOf(path) == telemetryFile
+}
+
 // CountedFrom returns the metric whose counted lines lie behind a derived one.
 func CountedFrom(metric string) string {
 	switch metric {
