@@ -104,9 +104,6 @@ func (v *validator) mistakes() {
 	window("mistakes.early_days", v.Mistakes.EarlyDays)
 	window("mistakes.late_days", v.Mistakes.LateDays)
 	v.require(len(v.Mistakes.Classes) <= maxClasses, "mistakes.classes", "there are more than the limit of %d classes", maxClasses)
-	for i, class := range v.Mistakes.Classes {
-		v.require(class.Name != "", fmt.Sprint("mistakes.classes.", i), "a class needs a name")
-	}
 	distinct(v, "mistakes.classes", v.Mistakes.Classes, func(c Class) string { return c.Name })
 }
 
