@@ -38,7 +38,7 @@ func run() int {
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
 
 	tuneCollector()
-	a := newApp()
+	a := newApp(ctx.Done())
 	command, err := a.root().ExecuteContextC(ctx)
 	a.progress.finish()
 	if err == nil {
@@ -63,11 +63,11 @@ func run() int {
 	return int(exitUsage)
 }
 
-// tuneCollector lets a small heap triple, which saves time, and keeps a large
+// tuneCollector gives a small heap more room, which saves time, and keeps a large
 // one near a soft limit, which costs some. The user's own settings come first.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(200)
+		debug.SetGCPercent(150)
 		debug.SetMemoryLimit(210 << 20)
 	}
 }

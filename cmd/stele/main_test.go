@@ -69,7 +69,7 @@ func scriptParams() testscript.Params {
 }
 
 func TestEveryCommandHasAnExample(t *testing.T) {
-	root := newApp().root()
+	root := newApp(nil).root()
 	for _, command := range append(root.Commands(), root) {
 		var help strings.Builder
 		command.SetOut(&help)

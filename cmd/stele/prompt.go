@@ -2,40 +2,43 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 
 	"golang.org/x/term"
 )
 
 // askSecret reads a line without echo.
-func askSecret(prompt string) ([]byte, error) {
-	defer fmt.Fprintln(os.Stderr)
-	return ask(prompt, term.ReadPassword)
+func (a *app) askSecret(prompt string) ([]byte, error) {
+	line, err := a.ask(prompt, term.ReadPassword)
+	if err == nil {
+		fmt.Fprintln(os.Stderr) // its end was not echoed either
+	}
+	return line, err
 }
 
 // proceed warns, and takes nothing but a yes for an answer.
 func (a *app) proceed(doubt string) bool {
 	a.say("warning: %s", doubt)
-	answer, _ := ask("Add the entry all the same? [y/N] ", func(int) ([]byte, error) { return bufio.NewReader(os.Stdin).ReadBytes('\n') })
+	answer, _ := a.ask("Add the entry all the same? [y/N] ", func(int) ([]byte, error) { return bufio.NewReader(os.Stdin).ReadBytes('\n') })
 	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(string(answer))))
 }
 
 // ask gives up at once on Ctrl-C, with the terminal as it was.
-func ask(prompt string, readLine func(fd int) ([]byte, error)) ([]byte, error) {
+func (a *app) ask(prompt string, readLine func(fd int) ([]byte, error)) (_ []byte, err error) {
 	in := int(os.Stdin.Fd())
 	state, err := term.GetState(in)
 	if err != nil {
 		return nil, err
 	}
-	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
 	fmt.Fprint(os.Stderr, prompt)
+	defer func() {
+		if err != nil {
+			fmt.Fprintln(os.Stderr)
+		}
+	}()
 
 	var line []byte
 	read := make(chan error, 1)
@@ -47,7 +50,7 @@ func ask(prompt string, readLine func(fd int) ([]byte, error)) ([]byte, error) {
 	select {
 	case err := <-read:
 		return line, err
-	case <-interrupted.Done():
+	case <-a.interrupted:
 		_ = term.Restore(in, state) // nothing more can be done for the terminal
 		return nil, exitInterrupted
 	}

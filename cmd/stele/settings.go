@@ -30,15 +30,16 @@ type app struct {
 	json, dryRun                                   bool
 	home, rpc, calendars, bitcoin, network, maxFee string
 
-	started   bool // the command line was understood
-	witnesses prereg.Witnesses
-	out       *report.Terminal
-	progress  *progress
+	interrupted <-chan struct{} // closed by Ctrl-C
+	started     bool            // the command line was understood
+	witnesses   prereg.Witnesses
+	out         *report.Terminal
+	progress    *progress
 }
 
-func newApp() *app {
+func newApp(interrupted <-chan struct{}) *app {
 	colour := isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return &app{out: report.NewTerminal(os.Stdout, colour), progress: &progress{}}
+	return &app{interrupted: interrupted, out: report.NewTerminal(os.Stdout, colour), progress: &progress{}}
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
@@ -139,11 +140,11 @@ func (a *app) password(askTwice bool) ([]byte, error) {
 		return nil, prereg.Errorf("", 0, "the private keys need a password, and there is no terminal to ask at").WithHint("set STELE_PASSWORD")
 	}
 	a.progress.finish()
-	password, err := askSecret("Password for the private keys: ")
+	password, err := a.askSecret("Password for the private keys: ")
 	if err != nil || !askTwice {
 		return password, err
 	}
-	again, err := askSecret("The same again: ")
+	again, err := a.askSecret("The same again: ")
 	if err == nil && !bytes.Equal(password, again) {
 		err = errors.New("the two passwords differ")
 	}
