@@ -29,7 +29,7 @@ func BenchmarkSeason(b *testing.B) {
 	var smallSeconds float64
 	for _, scale := range []int{1, 10} {
 		b.Run(fmt.Sprintf("%.1fGB", 0.5*float64(scale)), func(b *testing.B) {
-			s := studytest.NewSized(b, synthetic.Options{SessionsPerDay: 24, ResultBytes: 12_100},
+			s := studytest.NewSized(b, synthetic.Options{SessionsPerDay: 24, ResultBytes: 10_500},
 				studytest.Replace("runs: 3", fmt.Sprint("runs: ", 3*scale)), studytest.Replace("runs: 2", fmt.Sprint("runs: ", 2*scale)))
 			s.Freeze()
 			s.SealDays(1, 2, 3, 4, 5, 6)
