@@ -63,7 +63,7 @@ func OpenRepository(dir string) (*Repository, error) {
 }
 
 func findGitDir(dir string) (root, gitDir string, err error) {
-	if root, err = realPath(dir); err != nil {
+	if root, err = disk.RealPath(dir); err != nil {
 		return "", "", err
 	}
 	for {
@@ -97,27 +97,6 @@ func followGitLink(file, prefix, fallback string) string {
 func exists(name string) bool {
 	_, err := os.Lstat(name)
 	return err == nil
-}
-
-// realPath resolves the links in as much of name as exists.
-func realPath(name string) (string, error) {
-	name, err := filepath.Abs(name)
-	if err != nil {
-		return "", err
-	}
-	if resolved, err := filepath.EvalSymlinks(name); err == nil || filepath.Dir(name) == name {
-		return resolved, err
-	}
-	parent, err := realPath(filepath.Dir(name))
-	return filepath.Join(parent, filepath.Base(name)), err
-}
-
-// isWithin reports whether name is dir or lies below it.
-func isWithin(name, dir string) bool {
-	name, _ = realPath(name)
-	dir, _ = realPath(dir)
-	relative, err := filepath.Rel(dir, name)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 // commit finds a commit by its id, or by the start of it.
@@ -218,7 +197,7 @@ func committed(dir string, m *Manifest) (commit, manifestPath string, err error)
 	if err != nil {
 		return "", "", Errorf(ManifestFile, 0, "is not committed: the repository has no commit yet").WithHint(commitFirst)
 	}
-	if dir, err = realPath(dir); err != nil {
+	if dir, err = disk.RealPath(dir); err != nil {
 		return "", "", err
 	}
 	folder, err := filepath.Rel(repo.root, dir)

@@ -46,7 +46,7 @@ func (p *Project) Init(template fs.FS) (_ *Setup, err error) {
 		}
 	}
 	repository, _, err := findGitDir(dir)
-	if isWithin(keys.home, dir) {
+	if disk.IsWithin(keys.home, dir) {
 		return nil, Errorf(keys.home, 0, "lies inside the study's folder, where the private keys could be committed").WithHint("set STELE_HOME to a folder outside it")
 	} else if err != nil && !errors.Is(err, ErrNoRepository) {
 		return nil, err

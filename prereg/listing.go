@@ -34,7 +34,8 @@ func isClutter(name string) bool {
 	return slices.Contains(clutterNames, name) || strings.HasPrefix(name, "._") || strings.HasSuffix(name, ":Zone.Identifier")
 }
 
-func isReserved(path string) bool {
+// IsReserved reports whether a published dataset keeps its record or its inventory at this path.
+func IsReserved(path string) bool {
 	top, _, _ := strings.Cut(path, "/")
 	return strings.EqualFold(top, RecordDir) || strings.EqualFold(top, InventoryFile)
 }
@@ -108,7 +109,7 @@ func (l *Listing) enter(name, relative string, ancestors []fs.FileInfo) error {
 func (l *Listing) add(relative, name string) {
 	switch first, taken := l.onDisk[relative]; {
 	case !l.data.Matches(relative):
-	case isReserved(relative):
+	case IsReserved(relative):
 		l.Reserved = append(l.Reserved, relative)
 	case taken:
 		if !norm.NFC.IsNormalString(first) {

@@ -57,7 +57,7 @@ func (p *Project) Publish(ctx context.Context, dataDir, out string) (*Publicatio
 	if err != nil {
 		return nil, err
 	}
-	if isWithin(out, dataDir) || isWithin(dataDir, out) {
+	if disk.IsWithin(out, dataDir) || disk.IsWithin(dataDir, out) {
 		return nil, Errorf(out, 0, "and the data folder lie one inside the other").WithHint("publish into a new folder beside the data")
 	}
 	if out = filepath.Clean(out); !exists(out) {

@@ -139,8 +139,8 @@ func (p *Project) sight(m *Manifest, listing *Listing, seals Seals, path string,
 func (l *Listing) openForSealing(path string) (disk.File, error) {
 	file, err := l.Open(path)
 	if err == nil && disk.IsLink(l.onDisk[path]) {
-		folder, _ := realPath(filepath.Dir(l.onDisk[path]))
-		target, _ := realPath(l.onDisk[path])
+		folder, _ := disk.RealPath(filepath.Dir(l.onDisk[path]))
+		target, _ := disk.RealPath(l.onDisk[path])
 		if way, _ := filepath.Rel(folder, target); isHidden(strings.ReplaceAll(filepath.ToSlash(way), "../", "")) {
 			file.Close()
 			return disk.File{}, errors.New("is a link to a hidden file, which may hold secrets")

@@ -40,7 +40,7 @@ Given DIR, it leaves DIR/dataset, DIR/design and DIR/report.html.`,
 			out.Altered.Seals, _ = outcome.Altered.Check("seals")
 			if len(args) > 0 {
 				out.Dataset, out.Page = outcome.Dataset, filepath.Join(dir, "report.html")
-				if err := saveView(out.Page, outcome.Honest, report.HTML); err != nil {
+				if err := saveView(out.Page, outcome.Dataset, outcome.Honest, report.HTML); err != nil {
 					return err
 				}
 			}

@@ -1,16 +1,13 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"os"
 	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 
-	"github.com/stele-tools/stele/internal/disk"
 	"github.com/stele-tools/stele/prereg"
 	"github.com/stele-tools/stele/verify"
 	"github.com/stele-tools/stele/verify/report"
@@ -83,24 +80,6 @@ func messages(faults []*prereg.Error) []string {
 		texts[i] = fault.Error()
 	}
 	return texts
-}
-
-// saveView writes one view of a result to a file, whole or not at all.
-func saveView(name string, result *verify.Result, view func(io.Writer, *verify.Result) error) error {
-	var content bytes.Buffer
-	if err := view(&content, result); err != nil {
-		return err
-	}
-	var err error
-	if info, statErr := os.Stat(name); statErr == nil && !info.Mode().IsRegular() || disk.IsLink(name) {
-		err = os.WriteFile(name, content.Bytes(), disk.Public) // such as /dev/stdout, which must not be replaced
-	} else {
-		err = disk.WriteFile(name, content.Bytes(), disk.Public)
-	}
-	if err != nil {
-		return prereg.Errorf(name, 0, "cannot be written: %w", err)
-	}
-	return nil
 }
 
 // progress draws a bar on a terminal, once a task has lasted long enough to need one.

@@ -36,7 +36,7 @@ If a data file is malformed it names the line, scores what it can, and exits 2.`
 				return faults
 			}
 			if table != "" {
-				if err := saveView(table, result, report.CSV); err != nil {
+				if err := saveView(table, args[0], result, report.CSV); err != nil {
 					return err
 				}
 			}

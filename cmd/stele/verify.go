@@ -58,7 +58,7 @@ The checks are ` + strings.Join(verify.CheckIDs()[:8], ", ") + `,
 		}
 		verdict := a.showVerdict(result)
 		if page != "" {
-			if err := saveView(page, result, report.HTML); err != nil {
+			if err := saveView(page, args[0], result, report.HTML); err != nil {
 				return err
 			}
 		}
