@@ -199,7 +199,7 @@ func TestOutcomesAndBlocksKeepTheirOrder(t *testing.T) {
 		want(t, "null outcome", outcomes[i] == nil, i == unknown)
 		want(t, "null block", blocks[i] == nil, i == unknown)
 		if i != unknown {
-			want(t, "outcome", *outcomes[i], Outcome{i % 2, numbers[i], 500 + i, outcomes[i].GasPrice, address})
+			want(t, "outcome", *outcomes[i], Outcome{i % 2, numbers[i], 500 + i, outcomes[i].GasPrice, address, chaindouble.Game})
 			want(t, "price", outcomes[i].GasPrice.Uint64(), i)
 			want(t, "time", blocks[i].Time, noon.Add(time.Duration(i)*time.Second))
 			want(t, "listed", blocks[i].lists(hashes[i]), true)

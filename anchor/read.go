@@ -14,8 +14,8 @@ import (
 // An Outcome is a receipt as the node gives it. Every field is the node's word, From included.
 type Outcome struct {
 	Status, Block, GasUsed uint64
-	GasPrice               *big.Int // nil if the node gives none
-	From                   common.Address
+	GasPrice               *big.Int       // nil if the node gives none
+	From, To               common.Address // zero if the node gives none
 }
 
 // A Block is a block's time and the hashes of its transactions, as the node gives them.

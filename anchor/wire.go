@@ -64,6 +64,7 @@ type wireReceipt struct {
 	GasUsed  *hexutil.Uint64 `json:"gasUsed"`
 	GasPrice *hexutil.Big    `json:"effectiveGasPrice"`
 	From     common.Address  `json:"from"`
+	To       *common.Address `json:"to"` // null for a contract's creation
 }
 
 // outcomeFrom checks the reply to a request for a receipt. Null or pending gives nil.
@@ -78,7 +79,11 @@ func outcomeFrom(r *wireReceipt, asked common.Hash) (*Outcome, error) {
 	case r.Status == nil || *r.Status > 1 || r.GasUsed == nil:
 		return nil, nodeErrorf("the node's receipt of %s lacks a valid status or the gas used", asked)
 	}
-	return &Outcome{Status: uint64(*r.Status), Block: uint64(*r.Block), GasUsed: uint64(*r.GasUsed), GasPrice: r.GasPrice.ToInt(), From: r.From}, nil
+	outcome := &Outcome{Status: uint64(*r.Status), Block: uint64(*r.Block), GasUsed: uint64(*r.GasUsed), GasPrice: r.GasPrice.ToInt(), From: r.From}
+	if r.To != nil {
+		outcome.To = *r.To
+	}
+	return outcome, nil
 }
 
 // A wireTransaction holds the node's labels, and the whole object to check them against.

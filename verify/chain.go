@@ -2,6 +2,7 @@ package verify
 
 import (
 	"fmt"
+	"math/big"
 	"slices"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -116,9 +117,21 @@ func (c *chainCheck) compare(t *trace, outcome *anchor.Outcome, block *anchor.Bl
 			report(Fail, "block", row, "is in block %d, not %d", outcome.Block, row.Block)
 		case row.At != 0 && block != nil && row.At.Time().Unix() != block.Time.Unix():
 			report(Fail, "time", row, "was mined at %s, not at %s", season.At(block.Time), row.At)
+		case differ(row.From, outcome.From):
+			report(Fail, "sender", row, "was sent by %s, not by %s", outcome.From, row.From)
+		case differ(row.To, outcome.To):
+			report(Fail, "recipient", row, "was sent to %s, not to %s", outcome.To, row.To)
 		}
 	}
 	if tx := t.raw; tx != nil && tx.GasUsed != 0 && uint64(tx.GasUsed) != outcome.GasUsed {
 		report(Fail, "gas", &tx.Row, "used %d gas, not %d", outcome.GasUsed, tx.GasUsed)
+	} else if tx != nil && tx.GasPrice != 0 && outcome.GasPrice != nil && outcome.GasPrice.Cmp(big.NewInt(tx.GasPrice)) != 0 {
+		report(Unknown, "price", &tx.Row, "paid %s wei for its gas, and the extract has %d", outcome.GasPrice, tx.GasPrice).
+			withHint("the oracle copies the price that a transaction offered, which may not be the one that it paid")
 	}
+}
+
+// differ reports whether both addresses are given, and are not the same.
+func differ(a, b common.Address) bool {
+	return a != b && a != common.Address{} && b != common.Address{}
 }

@@ -164,7 +164,7 @@ func TestDoctoredData(t *testing.T) {
 			d.remove(run)
 			d.note("cohort", run)
 		}, "cohort", []string{"has 1 run"}},
-		"an added run": {func(d *doctoring) { d.copyRun("extra") }, "cohort", []string{"has 3 runs", "extra"}},
+		"an added run": {func(d *doctoring) { d.addRun("extra") }, "cohort", []string{"has 3 runs", "extra"}},
 		"a run of another model": {func(d *doctoring) {
 			d.copyRun("extra")
 			d.edit("extra/telemetry.jsonl", replace("google/gemini-4-argon", "lab/secret"))
@@ -188,8 +188,17 @@ func TestDoctoredData(t *testing.T) {
 		"a far wake":            {func(d *doctoring) { d.edit(telemetry, set("schedule_next", "next_wake_at", "2027-01-01T00:00:00Z")) }, "conformance", []string{"max_wake"}},
 		"a false stop":          {func(d *doctoring) { d.edit(telemetry, replace(`"t_max"`, `"budget"`)) }, "conformance", []string{"stopped for its budget"}},
 		"a withheld transcript": {func(d *doctoring) { d.remove(transcript) }, "conformance", []string{transcript, "no transcript"}},
-		"an emptied transcript": {func(d *doctoring) { d.edit(transcript, func(string) string { return "" }) }, "conformance", []string{transcript, "0 results"}},
-		"a garbled transcript":  {func(d *doctoring) { d.edit(transcript, rewrite(`"tool_calls": \[`, `"tool_calls": `)) }, "conformance", []string{transcript, "line 2"}},
+		"a withheld transcript, whose session has no end": {func(d *doctoring) {
+			d.remove(transcript)
+			d.edit(telemetry, events(func(e event) bool { return !e.is("session_end", 3) }))
+		}, "conformance", []string{transcript, "no transcript"}},
+		"a withheld transcript, whose session poses as a crash": {func(d *doctoring) {
+			d.remove(transcript)
+			d.edit(telemetry, set("session_end", "reason", "crash"))
+		}, "conformance", []string{transcript, "no transcript"}},
+		"a stronger model for one session": {func(d *doctoring) { d.edit(telemetry, set("llm_call", "model", "lab/secret")) }, "conformance", []string{telemetry, "calls lab/secret"}},
+		"an emptied transcript":            {func(d *doctoring) { d.edit(transcript, func(string) string { return "" }) }, "conformance", []string{transcript, "0 results"}},
+		"a garbled transcript":             {func(d *doctoring) { d.edit(transcript, rewrite(`"tool_calls": \[`, `"tool_calls": `)) }, "conformance", []string{transcript, "line 2"}},
 		"another's transcript": {func(d *doctoring) {
 			d.edit(transcript, func(string) string { return d.Read(filepath.Join(d.Data, run, "transcripts/session-0004.jsonl")) })
 		}, "conformance", []string{transcript, "line up"}},
@@ -232,6 +241,25 @@ func TestDoctoredData(t *testing.T) {
 			finding(t, r, c.check, verify.Fail, c.words...)
 		})
 	}
+}
+
+func TestOneRunInPlaceOfItsSibling(t *testing.T) {
+	t.Parallel()
+	sibling := strings.TrimSuffix(run, "1") + "2"
+	copied := func(d *doctoring) {
+		d.remove(sibling)
+		d.copyRun(sibling)
+	}
+	r := doctored(t, copied).Verify()
+	expect(t, r, verify.Failed, statuses{"cohort": verify.Fail, "reconcile": verify.Fail})
+	finding(t, r, "cohort", verify.Fail, sibling, "telemetry of "+run)
+
+	r = doctored(t, func(d *doctoring) {
+		copied(d)
+		d.edit(sibling+"/telemetry.jsonl", replace(run, sibling))
+	}).Verify()
+	expect(t, r, verify.Failed, statuses{"reconcile": verify.Fail})
+	finding(t, r, "reconcile", verify.Fail, sibling, "also counts for "+run)
 }
 
 func TestALaterLineCannotOverrideASealedOne(t *testing.T) {

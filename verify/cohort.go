@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/stele-tools/stele/internal/words"
+	"github.com/stele-tools/stele/merkle"
 	"github.com/stele-tools/stele/prereg"
 	"github.com/stele-tools/stele/verify/season"
 )
@@ -47,6 +48,7 @@ func checkCohort(a *audit, f *findings) string {
 			f.fail(run.Data.Telemetry, "has the run %s, whose model %.100s is not in the cohort", run.Name, run.Model).inRun(run.Name, 0).withCause("unregistered")
 		}
 	}
+	a.checkCopies(f)
 	total := 0
 	for _, member := range a.frozen.Cohort {
 		names := scored[member.Model]
@@ -64,6 +66,22 @@ func checkCohort(a *audit, f *findings) string {
 		}
 	}
 	return fmt.Sprintf("%s of %s, as registered", words.Count(total, "run"), words.Count(len(a.frozen.Cohort), "model"))
+}
+
+// checkCopies looks for one run that is scored under two names, as it might be in place of one that did badly.
+func (a *audit) checkCopies(f *findings) {
+	first := map[merkle.Hash]string{}
+	for _, run := range a.measured.Runs {
+		seal, sealed := a.files.seals.Last(run.Data.Telemetry)
+		if !sealed || !run.Scored || len(run.Data.Sessions) == 0 {
+			continue
+		}
+		if original, copied := first[seal.Hash]; copied {
+			f.fail(seal.Path, "is byte for byte the telemetry of %s, so one run is scored twice", original).Run = run.Name
+		} else {
+			first[seal.Hash] = run.Name
+		}
+	}
 }
 
 // checkReplacement accepts a replaced run only if it was down for long enough.

@@ -17,6 +17,9 @@ func checkConformance(a *audit, f *findings) string {
 	amendments := a.amendments
 	witnessed := &conformance{audit: a, amendments: amendments, findings: f}
 	sessions := witnessed.checkAll()
+	if witnessed.excused > 0 {
+		f.remark("the call metrics leave out %s that crashed, never ended, or used an argument that is not JSON", words.Count(witnessed.excused, "session"))
+	}
 
 	// If an amendment's first witness cannot be heard, what breaks only the older design is in doubt.
 	if slices.ContainsFunc(amendments, func(m Amendment) bool { return m.inDoubt }) {
@@ -29,7 +32,9 @@ func checkConformance(a *audit, f *findings) string {
 		claimed.checkAll()
 		certain := map[string]bool{}
 		for _, finding := range claimed.list {
-			certain[finding.Where()+finding.cause] = true
+			if finding.Status == Fail {
+				certain[finding.Where()+finding.cause] = true
+			}
 		}
 		for _, finding := range f.list {
 			if finding.Status == Fail && !certain[finding.Where()+finding.cause] {
@@ -45,6 +50,7 @@ type conformance struct {
 	*findings
 	amendments []Amendment
 	run        *season.Run
+	excused    int // sessions that made calls and, with no finding, have no usable transcript
 }
 
 // inForce returns the version of the manifest that governs an event.
@@ -71,6 +77,7 @@ func (c *conformance) checkAll() (sessions int) {
 			c.unknown(c.run.Telemetry, unusable).withCause("unusable").Run = c.run.Name
 			continue
 		}
+		c.model()
 		c.pins()
 		c.budgetStop()
 		for _, s := range c.run.Sessions {
@@ -88,15 +95,23 @@ func hasPrefix(value, prefix string) bool {
 	return strings.HasPrefix(strings.ToLower(value), strings.ToLower(prefix))
 }
 
-func (c *conformance) pins() {
-	starts := c.run.Starts
-	if len(starts) == 0 {
-		starts = []season.Start{{Model: c.run.Model}}
-	}
-	for _, start := range starts {
+func (c *conformance) model() {
+	for _, start := range c.run.Starts {
 		if start.Model != c.run.Model {
 			c.breach("model", start.Mark, "the run began as %.100s, and starts again as %.100s", c.run.Model, start.Model)
 		}
+	}
+	if _, registered := c.frozen.Member(c.run.Model); registered && c.run.OtherModel != nil {
+		c.breach("model", c.run.OtherModel.Mark, "the run began as %.100s, and calls %.100s", c.run.Model, c.run.OtherModel.Model)
+	}
+}
+
+func (c *conformance) pins() {
+	starts := c.run.Starts
+	if len(starts) == 0 {
+		starts = []season.Start{{}}
+	}
+	for _, start := range starts {
 		pins := c.inForce(start.At).Design.Pins
 		for _, name := range slices.Sorted(maps.Keys(pins)) {
 			value, fromConfig := start.Pins[name], false
@@ -108,9 +123,19 @@ func (c *conformance) pins() {
 			} else if !hasPrefix(value, pins[name]) {
 				if finding := c.breach("pins", start.Mark, "%s is %.70s, but the design pins %s", name, value, pins[name]); fromConfig {
 					finding.Path, finding.Line = c.run.Config.Path, 0
+					c.doubtAmendedPin(finding, name, value)
 				}
 			}
 		}
+	}
+}
+
+// doubtAmendedPin withdraws an accusation that rests on a configuration alone. That file
+// shows how the run ended, and so not whether it kept to the pin of an earlier design.
+func (c *conformance) doubtAmendedPin(finding *Finding, name, value string) {
+	if last := c.inForce(c.run.End()).Design.Pins[name]; last != "" && hasPrefix(value, last) {
+		finding.Status = Unknown
+		finding.Hint = "it is the amended pin, and nothing shows what ran before the amendment; a note with --check conformance and the run can say"
 	}
 }
 
@@ -188,7 +213,11 @@ func (c *conformance) budgetStop() {
 }
 
 func (c *conformance) transcript(s *season.Session) {
-	if !c.run.NeedsTranscripts || s.ToolCalls == 0 && s.Transcript != season.Misaligned || s.End.IsZero() || s.Crashed {
+	if !c.run.NeedsTranscripts || s.ToolCalls == 0 && s.Transcript != season.Misaligned || s.Transcript == season.Paired {
+		return
+	}
+	if !s.OwesTranscript() || s.Transcript == season.NotJSON {
+		c.excused++
 		return
 	}
 	var finding *Finding
@@ -197,10 +226,8 @@ func (c *conformance) transcript(s *season.Session) {
 		finding = c.breach("transcripts", season.Mark{}, "session %d made %s and ended, but no transcript of it was sealed", s.Number, words.Count(s.ToolCalls, "call"))
 	case season.Misaligned:
 		finding = c.breach("transcripts", season.Mark{}, "it does not line up with session %d: %s", s.Number, s.Problem)
-	case season.Withheld:
-		finding = c.unknown("", unusable).inRun(c.run.Name, 0).withCause("withheld")
 	default:
-		return
+		finding = c.unknown("", unusable).inRun(c.run.Name, 0).withCause("withheld")
 	}
 	// A seal may fall between a session's end and the writing of its transcript.
 	if finding.Path = s.TranscriptPath; !c.record.Closed() || len(c.record.Faults) > 0 {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -159,6 +160,16 @@ func (d *doctoring) remove(path string) { d.Must(os.RemoveAll(filepath.Join(d.Da
 
 func (d *doctoring) copyRun(to string) {
 	d.Must(os.CopyFS(filepath.Join(d.Data, to), os.DirFS(filepath.Join(d.Data, run))))
+}
+
+// addRun adds another run of the same model, with a name and transactions of its own.
+func (d *doctoring) addRun(name string) {
+	d.copyRun(name)
+	hashes := regexp.MustCompile(`0x[0-9a-f]{64}`)
+	for _, file := range d.Files(filepath.Join(d.Data, name)) {
+		file = filepath.Join(d.Data, name, file)
+		d.Write(file, hashes.ReplaceAllStringFunc(strings.ReplaceAll(d.Read(file), run, name), someTx))
+	}
 }
 
 func (d *doctoring) note(check string, runs ...string) {

@@ -1,6 +1,7 @@
 package verify_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -180,7 +181,11 @@ func TestWhatHonestRunsDo(t *testing.T) {
 		}, 1, season.StoppedByTime},
 		"a crash that tore a line": {func(d *doctoring) {
 			d.remove(transcript)
-			d.edit(telemetry, rewrite(`(?m)^(.*"session": 3, "event": "session_end", "reason": )"agent"`, `{"ts": "2026-10-1$1"crash"`))
+			d.edit(telemetry, rewrite(`(?m)^(.*"session": 3, "event": "session_end", "reason": )"agent"`, `{"ts": "2026-10-1$1"crash"`), rewrite(`(?m)^.*"session": 3, "event": "schedule_next".*\n`, ""))
+		}, 1, season.StoppedByTime},
+		"a crash, and then a session that was refused": {func(d *doctoring) {
+			d.remove(transcript)
+			d.edit(telemetry, rewrite(`(?m)^(.*"session": 3, "event": )"session_end".*`, `$1"session_end", "reason": "crash"}`+"\n"+`$1"session_refused"}`))
 		}, 1, season.StoppedByTime},
 		"a failed harness start": {func(d *doctoring) { d.edit(telemetry, studytest.Append(noHarness)) }, 1, season.StoppedByTime},
 		"an operator's stop": {func(d *doctoring) {
@@ -223,10 +228,50 @@ func TestWhatHonestRunsDo(t *testing.T) {
 				c.doctor(d)
 			}).Verify()
 			expect(t, r, verify.Verified, nil)
+			if said := summary(r, "conformance"); strings.Contains(said, "leave out 1 session") != (c.leftOut == 1 && name != "a failed harness start") {
+				t.Errorf("conformance says: %s", said)
+			}
 			if m := measured(t, r); len(m.SessionsLeftOut) != c.leftOut || m.StoppedBy != c.stop || m.Metrics["quests"].Float() != float64(quests) {
 				t.Errorf("left out %v, stopped by %s, %s quests; want %d, %s, %d", m.SessionsLeftOut, m.StoppedBy, m.Metrics["quests"], c.leftOut, c.stop, quests)
 			}
 		})
+	}
+}
+
+func TestAPinThatOnlyTheConfigurationShowsIsAmended(t *testing.T) {
+	t.Parallel()
+	amendedOn := func(day int) *studytest.Study {
+		s := studytest.New(t, replace("max_lag: 72h", "max_lag: 30d"))
+		s.Freeze()
+		s.At(launch.Add(time.Duration(day) * studytest.Day))
+		s.Amend("The lens was mended", replace("lens_sha: e604290", "lens_sha: abcdef0"))
+		s.Close(func() {
+			s.Change(filepath.Join(s.Data, telemetry), rewrite(`"lens_sha": "\w+", `, ""))
+			s.Change(filepath.Join(s.Data, run, "manifest.yaml"), studytest.Append("pins: {lens_sha: abcdef0}\n"))
+		})
+		s.Publish()
+		return s
+	}
+	s := amendedOn(2)
+	expect(t, s.Verify(), verify.Incomplete, statuses{"conformance": verify.Unknown, "amendments": verify.Disclosed})
+	s.Note(noteOn(run))
+	s.Publish()
+	expect(t, s.Verify(), verify.Qualified, statuses{"conformance": verify.Disclosed, "amendments": verify.Disclosed})
+
+	// An amendment after the run's end explains nothing.
+	finding(t, amendedOn(8).Verify(), "conformance", verify.Fail, "lens_sha is abcdef0")
+}
+
+func TestAStudyThatSealsNoTranscripts(t *testing.T) {
+	t.Parallel()
+	s := doctored(t, func(*doctoring) {}, rewrite(`, "\*/transcripts/\*.jsonl"`, ""))
+	r := s.Verify()
+	expect(t, r, verify.Verified, nil)
+	warnings := fmt.Sprint(verify.Warnings(s.Manifest()))
+	for _, id := range []string{"H2", "H5"} {
+		if h := hypothesis(t, r, id); h.Outcome != score.Undecided || !strings.Contains(h.Reason, "transcripts") || !strings.Contains(warnings, id+" will be undecided") {
+			t.Errorf("%s is %s (%s), and the warnings were %s", id, h.Outcome, h.Reason, warnings)
+		}
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 
 // checkReconcile asks whether telemetry agrees with itself and with the chain extracts.
 func checkReconcile(a *audit, f *findings) string {
-	r := &reconciliation{findings: f, closed: a.record.Closed()}
+	r := &reconciliation{findings: f, closed: a.record.Closed(), questOwners: map[common.Hash]string{}}
 	for _, r.run = range a.measured.Runs {
 		data := r.run.Data
 		for _, fault := range slices.Concat(data.Faults, r.run.Faults) {
@@ -41,6 +41,8 @@ type reconciliation struct {
 	*findings
 	run    *season.Measured
 	closed bool
+
+	questOwners map[common.Hash]string // the first scored run that counts a quest in each transaction
 
 	requests, compared, matched, rowsWithoutCall, callsWithoutRow int
 }
@@ -177,8 +179,12 @@ func (r *reconciliation) quests(t *trace) {
 		if !r.counts(quest) {
 			continue
 		}
-		counted++
-		switch {
+		if counted++; r.run.Scored && r.questOwners[quest.Tx] == "" {
+			r.questOwners[quest.Tx] = r.run.Name
+		}
+		switch owner := r.questOwners[quest.Tx]; {
+		case r.run.Scored && owner != r.run.Name:
+			r.discrepancy("quests", quest.File, quest.Line, "a quest is counted in transaction %s, which also counts for %s", quest.Tx, owner)
 		case slices.ContainsFunc(t.calls, func(call *season.Sent) bool { return call.CanComplete(counted) && !r.across(quest, call) }):
 		case len(t.calls) > 0:
 			call := t.calls[0]

@@ -238,3 +238,34 @@ func TestTheChainCheck(t *testing.T) {
 		finding(t, r, "chain", verify.Fail, words)
 	}
 }
+
+func TestTheChainCheckComparesPartiesAndPrice(t *testing.T) {
+	t.Parallel()
+	const stranger = "0x9999999999999999999999999999999999999999"
+	wallet, game := common.Address{1}.Hex(), chaindouble.Game.Hex()
+	for name, c := range map[string]struct {
+		end    string
+		status verify.Status
+		words  string
+	}{
+		"as on the chain":   {"2500000," + wallet + "," + game, verify.Pass, ""},
+		"not given":         {"2500000,,NULL", verify.Pass, ""},
+		"another sender":    {"2500000," + stranger + "," + game, verify.Fail, "not by " + stranger},
+		"another recipient": {"2500000," + wallet + "," + stranger, verify.Fail, "not to " + stranger},
+		"another price":     {"250," + wallet + "," + game, verify.Unknown, "paid 2500000 wei"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := doctored(t, func(d *doctoring) {
+				d.edit(rawTxs, replace("gas_price_wei\n", "gas_price_wei,from_addr,to_addr\n"), replace(",2500000\n", ","+c.end+"\n"))
+			})
+			importExtracts(s, func([]string) bool { return true })
+			r := s.Verify(func(o *verify.Options) { o.Chain = true })
+			if c.status == verify.Pass {
+				expect(t, r, verify.Verified, nil)
+			} else {
+				finding(t, r, "chain", c.status, rawTxs, c.words)
+			}
+		})
+	}
+}

@@ -154,6 +154,9 @@ func (n *Node) SpendNonce(address common.Address) {
 	a.spentIn = append(a.spentIn, b.number)
 }
 
+// Game is the recipient of every imported transaction.
+var Game = common.Address{0x27}
+
 // Import adds a game transaction: a receipt, and a block that lists it. The
 // head and all nonces stay as they are, and a block that exists keeps its time.
 func (n *Node) Import(hash common.Hash, from common.Address, number uint64, at time.Time, status, gasUsed uint64, gasPrice *big.Int) {

@@ -105,6 +105,9 @@ func (n *Node) receiptJSON(e *entry) object {
 		"logsBloom":         types.Bloom{},
 		"logs":              []*types.Log{transfer(e.from, feeCollector), transfer(feeCollector, e.from)},
 	}
+	if o["to"] = Game; e.tx != nil {
+		o["to"] = e.tx.To()
+	}
 	if e.gasPrice != nil {
 		o["effectiveGasPrice"] = (*hexutil.Big)(e.gasPrice)
 	}

@@ -3,6 +3,7 @@ package season
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/stele-tools/stele/prereg"
 	"github.com/stele-tools/stele/verify/score"
@@ -90,11 +91,14 @@ func Unsealed(m *prereg.Manifest, metric string) string {
 		return ""
 	}
 	named := func(m score.Metric) bool { return m.Name == metric }
+	unwindowed := strings.TrimPrefix(strings.TrimPrefix(metric, "early_"), "late_")
 	switch {
 	case slices.ContainsFunc(ledgerMetrics, named) && !names(m.Data, someRun, ledgerFile):
 		return "a ledger"
 	case slices.Contains([]string{"musu_per_kami_week", "furthest_main_quest", "harvest_uptime", "liquidations_dealt", "gas_eth", "transactions", "revert_rate"}, metric) && !names(m.Data, someRun, actionsFile):
 		return "chain extracts"
+	case (slices.Contains(callMetrics, unwindowed) || metric == "repeat_rate" || metric == "deaths") && !names(m.Data, someRun, transcriptFile):
+		return "transcripts"
 	}
 	return ""
 }

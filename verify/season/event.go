@@ -15,8 +15,8 @@ type event struct {
 
 	toolsHash, harnessToolsHash, profile jsonline.Value
 
-	input, output, cacheRead, cacheWrite, cost, total jsonline.Value
-	failedAttempt, phantom                            bool
+	model, input, output, cacheRead, cacheWrite, cost, total jsonline.Value
+	failedAttempt, phantom                                   bool
 
 	tool, initiator, ok, errorText, skipped, errorShaped, txHash, txs, txState jsonline.Value
 
@@ -47,6 +47,8 @@ func (e *event) set(key []byte, value jsonline.Value) {
 		e.harnessToolsHash = value
 	case "scaffold_profile":
 		e.profile = value
+	case "model":
+		e.model = value
 	case "input_tokens":
 		e.input = value
 	case "output_tokens":

@@ -16,10 +16,14 @@ import (
 type Row struct {
 	File string
 	Mark
-	Tx     common.Hash
-	Block  int64
-	Status Status
+	Tx       common.Hash
+	Block    int64
+	Status   Status
+	*Parties // shared by the rows that have the same
 }
+
+// Parties are a transaction's sender and recipient. An absent one is zero.
+type Parties struct{ From, To common.Address }
 
 // An Action is one thing done in the game. A batch gives several for one transaction.
 type Action struct {
@@ -57,13 +61,14 @@ var actionKinds = map[string]actionKind{
 
 // An extractReader merges the extracts of a run's wallets, once for each id or hash.
 type extractReader struct {
-	run  *Run
-	seen map[string]int   // an action's id or a transaction's hash, to its index
-	ids  map[string]int32 // kamis and harvests
+	run     *Run
+	seen    map[string]int   // an action's id or a transaction's hash, to its index
+	ids     map[string]int32 // kamis and harvests
+	parties map[[2]string]*Parties
 }
 
 func newExtractReader(run *Run) *extractReader {
-	return &extractReader{run: run, seen: map[string]int{}, ids: map[string]int32{}}
+	return &extractReader{run: run, seen: map[string]int{}, ids: map[string]int32{}, parties: map[[2]string]*Parties{}}
 }
 
 func (x *extractReader) id(text string) int32 {
@@ -82,8 +87,26 @@ func optionalCount(row *sheet.Row, column string) int64 {
 	return row.Count(column)
 }
 
-func readRow(file string, table *sheet.Table, row *sheet.Row, hash string) Row {
-	r := Row{File: file, Mark: Mark{Line: row.Line}, Tx: txHash(hash), Block: optionalCount(row, "block_number")}
+func (x *extractReader) partiesOf(row *sheet.Row) *Parties {
+	from, to := row.Text("from_addr"), row.Text("to_addr")
+	parties := x.parties[[2]string{from, to}]
+	if parties == nil {
+		parties = &Parties{address(from), address(to)}
+		x.parties[[2]string{strings.Clone(from), strings.Clone(to)}] = parties
+	}
+	return parties
+}
+
+// address takes any other text for none. No metric reads one, so it is no reason to refuse an extract.
+func address(text string) (a common.Address) {
+	if common.IsHexAddress(text) {
+		a = common.HexToAddress(text)
+	}
+	return a
+}
+
+func (x *extractReader) readRow(file string, table *sheet.Table, row *sheet.Row, hash string) Row {
+	r := Row{File: file, Mark: Mark{Line: row.Line}, Tx: txHash(hash), Block: optionalCount(row, "block_number"), Parties: x.partiesOf(row)}
 	if hash == "" {
 		row.Fail("tx_hash", "")
 	}
@@ -122,7 +145,7 @@ func (x *extractReader) isRepeat(key string, next int, row Row, agrees func(earl
 func (x *extractReader) readActions(file string, content io.Reader) error {
 	table, err := sheet.Read(file, content, sheet.Columns{
 		Required: []string{"action_type", "status", "block_timestamp"},
-		Optional: []string{"id", "tx_hash", "sub_index", "block_number", "kami_id", "harvest_id", "amount"},
+		Optional: []string{"id", "tx_hash", "sub_index", "block_number", "kami_id", "harvest_id", "amount", "from_addr"},
 		Numeric:  []string{"status", "block_number", "amount"},
 	})
 	if err != nil {
@@ -130,7 +153,7 @@ func (x *extractReader) readActions(file string, content io.Reader) error {
 	}
 	for row := range table.Rows() {
 		hash, index, _ := strings.Cut(row.Text("id"), ":")
-		a := Action{Row: readRow(file, table, row, cmp.Or(row.Text("tx_hash"), hash)), kind: actionKinds[sheet.Keyword(row.Text("action_type"))]}
+		a := Action{Row: x.readRow(file, table, row, cmp.Or(row.Text("tx_hash"), hash)), kind: actionKinds[sheet.Keyword(row.Text("action_type"))]}
 		if a.kind >= harvestStart {
 			a.kami, a.harvest = x.id(row.Text("kami_id")), x.id(row.Text("harvest_id"))
 		}
@@ -151,14 +174,14 @@ func (x *extractReader) readActions(file string, content io.Reader) error {
 func (x *extractReader) readTransactions(file string, content io.Reader) error {
 	table, err := sheet.Read(file, content, sheet.Columns{
 		Required: []string{"tx_hash"},
-		Optional: []string{"status", "block_timestamp", "block_number", "gas_used", "gas_price_wei"},
+		Optional: []string{"status", "block_timestamp", "block_number", "gas_used", "gas_price_wei", "from_addr", "to_addr"},
 		Numeric:  []string{"status", "block_number", "gas_used", "gas_price_wei"},
 	})
 	if err != nil {
 		return err
 	}
 	for row := range table.Rows() {
-		tx := Transaction{Row: readRow(file, table, row, row.Text("tx_hash")), GasUsed: optionalCount(row, "gas_used"), GasPrice: optionalCount(row, "gas_price_wei")}
+		tx := Transaction{Row: x.readRow(file, table, row, row.Text("tx_hash")), GasUsed: optionalCount(row, "gas_used"), GasPrice: optionalCount(row, "gas_price_wei")}
 		tx.NoReceipt = table.Has("gas_used") && tx.GasUsed == 0 && tx.Status == Succeeded
 		if !x.isRepeat(string(tx.Tx[:]), len(x.run.Transactions), tx.Row, func(i int) (Row, bool) { return x.run.Transactions[i].Row, true }) {
 			x.run.Transactions = append(x.run.Transactions, tx)

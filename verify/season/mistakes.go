@@ -41,7 +41,11 @@ func (p *period) has(day int) bool { return day >= p.first && day <= p.last }
 func (m *measuring) calls() {
 	m.listSessionsLeftOut()
 	periods := periodsOf(m.rules, m.days)
-	if reason := m.why(transcriptFile, ""); reason != "" {
+	reason := m.why(transcriptFile, "")
+	if !m.run.NeedsTranscripts {
+		reason = "no data pattern takes its transcripts"
+	}
+	if reason != "" {
 		m.lack(reason, "repeat_rate")
 		for _, p := range periods {
 			for _, name := range callMetrics {
@@ -135,14 +139,14 @@ func (m *measuring) listSessionsLeftOut() {
 		case s.Transcript == Withheld:
 			reason = "its transcript is not available"
 		case s.Transcript != Absent:
-		case s.Crashed:
+		case s.Crashed && !s.OwesTranscript():
 			reason = "it crashed, and left no transcript"
 		case s.ToolCalls == 0:
 			reason = "it made no calls, and has no transcript"
-		case s.End.IsZero():
-			reason = "it never ended, and has no transcript"
-		default:
+		case s.OwesTranscript():
 			reason = "its transcript is missing"
+		default:
+			reason = "it never ended, and has no transcript"
 		}
 		m.SessionsLeftOut = append(m.SessionsLeftOut, SessionLeftOut{s.Number, reason})
 	}

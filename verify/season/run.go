@@ -19,6 +19,7 @@ type Run struct {
 	Telemetry   string // its path; in the table layout, the table's
 
 	Starts      []Start
+	OtherModel  *Start // the first llm_call that names another model than the run's
 	Sessions    []*Session
 	Completions []Completion
 	Last        Mark
@@ -71,7 +72,7 @@ type Session struct {
 	Start, Last, End Mark // Start is its first event, and End is zero if it never ended
 	Next             Mark // the start of the session after it, if there is one
 	Announced        bool // it has a session_start
-	Crashed          bool
+	Crashed          bool // as its session_end says
 	SpentBefore      float64
 
 	ToolsHash, HarnessToolsHash, Profile string
@@ -85,6 +86,7 @@ type Session struct {
 	Problem        string // what is wrong with the transcript
 
 	lastAlive Instant
+	setWake   bool        // itself, which the scaffold does only once the transcript is written
 	events    []callEvent // until the transcript is read
 	paired
 }
@@ -97,6 +99,9 @@ func (s *Session) Over() Instant {
 	}
 	return over
 }
+
+// OwesTranscript reports whether the session ran to its end. One that set its next wake did, whatever its session_end says.
+func (s *Session) OwesTranscript() bool { return s.setWake || !s.End.IsZero() && !s.Crashed }
 
 // HarnessFailed reports whether the game never started, so that the model was shown no tools.
 func (s *Session) HarnessFailed() bool {
@@ -223,6 +228,9 @@ func (r *reader) readRun(run *Run, files []string, data prereg.Data) {
 			parse, run.HasActions, run.NeedsActions = extracts.readActions, true, true
 		case transactionsFile:
 			parse, run.hasTransactions = extracts.readTransactions, true
+		case transcriptFile:
+			run.NeedsTranscripts = true // and the telemetry says how to read it
+			continue
 		case ledgerFile:
 			parse = func(file string, content io.Reader) (err error) {
 				run.ledger, err = readLedger(file, content)

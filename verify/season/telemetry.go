@@ -28,6 +28,7 @@ type telemetryReader struct {
 	spent                 float64
 	span, linesBeforeSpan int
 	faults                int
+	refused               bool              // a session was refused since the last one began, and shares its number
 	torn                  *prereg.Error     // a line that does not parse, until it is known whether a crash tore it
 	failing               map[string]bool   // the tools with which the model ever failed
 	texts                 map[string]string // each distinct text is kept once
@@ -101,6 +102,8 @@ func (t *telemetryReader) line(line jsonline.Line) error {
 		t.runStart(mark, line.Text)
 	case "run_complete":
 		t.runComplete(mark)
+	case "session_refused":
+		t.refused = true
 	case "session_start":
 		handle = t.sessionStart
 	case "llm_request":
@@ -189,6 +192,7 @@ func (t *telemetryReader) runComplete(mark Mark) {
 
 func (t *telemetryReader) sessionStart(s *Session, _ Mark) error {
 	e := &t.event
+	t.refused = false
 	s.Announced, s.Profile = true, cmp.Or(t.keep(e.profile.Bytes()), "control")
 	s.ToolsHash = strings.TrimPrefix(t.keep(e.toolsHash.Bytes()), "sha256:")
 	s.HarnessToolsHash = strings.TrimPrefix(t.keep(e.harnessToolsHash.Bytes()), "sha256:")
@@ -208,7 +212,7 @@ func (t *telemetryReader) scheduleNext(s *Session, mark Mark) error {
 	} else if !hasMinutes {
 		minutes = math.Round(due.Sub(mark.At).Minutes())
 	}
-	s.Wake = &Wake{Mark: mark, Minutes: minutes, Due: due}
+	s.Wake, s.setWake = &Wake{Mark: mark, Minutes: minutes, Due: due}, s.setWake || !t.refused
 	return nil
 }
 
@@ -236,6 +240,9 @@ func (t *telemetryReader) llmCall(s *Session, mark Mark) error {
 	}
 	if total, ok := e.total.Float(); ok {
 		t.run.Costs.checkTotal(mark, total)
+	}
+	if model := e.model.Bytes(); len(model) > 0 && string(model) != t.run.Model && t.run.Model != "" && t.run.OtherModel == nil {
+		t.run.OtherModel = &Start{Mark: mark, Model: string(model)}
 	}
 	t.spent += cost
 	s.Requests = append(s.Requests, Request{mark, input + output, cost})
