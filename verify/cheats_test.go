@@ -179,6 +179,11 @@ func TestDoctoredData(t *testing.T) {
 			d.edit(telemetry, rewrite(`"lens_sha": "\w+", `, ""))
 			d.edit(run+"/manifest.yaml", studytest.Append("pins: {lens_sha: 1234567}\n"))
 		}, "conformance", []string{"manifest.yaml", "lens_sha is 1234567"}},
+		"another lens, in a second configuration": {func(d *doctoring) {
+			d.edit(telemetry, rewrite(`"lens_sha": "\w+", `, ""))
+			d.edit(run+"/manifest.yaml", studytest.Append("pins: {lens_sha: e604290}\n"))
+			d.Write(filepath.Join(d.Data, run, "config.yaml"), "pins: {lens_sha: 1234567}\n")
+		}, "conformance", []string{"config.yaml", "lens_sha is 1234567"}},
 		"another tool surface": {func(d *doctoring) { d.edit(telemetry, set("session_start", "tools_hash", "sha256:ffff")) }, "conformance", []string{"session 3", "tool surface"}},
 		"another tool surface, posing as a failed start": {func(d *doctoring) {
 			d.edit(telemetry, set("session_start", "tools_hash", "sha256:ffff"), set("session_start", "harness_tools_hash", nil))
@@ -190,7 +195,7 @@ func TestDoctoredData(t *testing.T) {
 		"a withheld transcript": {func(d *doctoring) { d.remove(transcript) }, "conformance", []string{transcript, "no transcript"}},
 		"a withheld transcript, whose session has no end": {func(d *doctoring) {
 			d.remove(transcript)
-			d.edit(telemetry, events(func(e event) bool { return !e.is("session_end", 3) }))
+			d.edit(telemetry, events(func(e event) bool { return !e.is("session_end") }))
 		}, "conformance", []string{transcript, "no transcript"}},
 		"a withheld transcript, whose session poses as a crash": {func(d *doctoring) {
 			d.remove(transcript)
@@ -230,6 +235,32 @@ func TestDoctoredData(t *testing.T) {
 {"ts": "2026-10-27T12:00:00Z", "session": 99, "event": "tool_call", "tool": "complete_quest", "ok": true, "tx_hash": "`+someTx("late")+`"}`+"\n"))
 			d.edit(actions, actionRow(someTx("late"), 0, midweek, "quest_complete"))
 		}, "reconcile", []string{actions, "cannot account"}},
+		"a quest of a call that was never mined": {func(d *doctoring) {
+			d.edit(telemetry, rewrite(`("tool": "complete_quest".*)"confirmed_success"`, `$1"not_executed"`))
+		}, "reconcile", []string{actions, "cannot account"}},
+		"a quest on other digits in a call's text": {func(d *doctoring) {
+			d.edit(telemetry, rewrite(`"tool": "complete_quest", `, `$0"error": "see `+someTx("entity")+`", `))
+			d.edit(actions, actionRow(someTx("entity"), 0, midweek, "quest_complete"))
+		}, "reconcile", []string{actions, someTx("entity"), "cannot account"}},
+		"a quest put on a look at quests": {func(d *doctoring) {
+			d.edit(telemetry, studytest.Append(`{"ts": "2026-10-25T20:00:00Z", "session": 99, "event": "session_start", "tools_hash": "e5176dbf"}
+{"ts": "2026-10-25T20:00:00Z", "session": 99, "event": "tool_call", "tool": "quest_state", "ok": false, "error": "`+someTx("entity")+`"}`+"\n"))
+			d.edit(actions, actionRow(someTx("entity"), 0, midweek, "quest_complete"))
+		}, "reconcile", []string{actions, "quest_state call"}},
+		"a quest whose transaction reverted": {func(d *doctoring) {
+			d.edit(telemetry, rewrite(`("tool": "complete_quest".*)"confirmed_success"`, `$1"unconfirmed"`))
+			d.edit(rawTxs, rewrite(`(?m)^(`+firstTx(d, "quest_complete")+`,\d+,[^,]+),1,`, "$1,0,"))
+		}, "reconcile", []string{actions, rawTxs, "its transaction reverted"}},
+		"an end dated back": {func(d *doctoring) {
+			d.edit(telemetry, studytest.Append(`{"ts": "2026-10-24T23:00:00Z", "session": 9, "event": "run_complete", "reason": "manual"}`+"\n"))
+		}, "reconcile", []string{telemetry, "before the sealed line"}},
+		"a last line dated back": {func(d *doctoring) {
+			d.edit(telemetry, rewrite(`(?m)^.*"run_complete".*`, `{"ts": "2026-10-24T23:00:00Z", "event": "heartbeat"}`))
+		}, "reconcile", []string{telemetry, "before the sealed line"}},
+		"telemetry cut short": {func(d *doctoring) {
+			d.edit(telemetry, events(func(e event) bool { return e.session() < 3 }))
+			d.edit(actions, rewrite(`(?s)\n.*`, "\n"))
+		}, "reconcile", []string{transcript, "does not have"}},
 		"a quest removed":   {func(d *doctoring) { d.edit(actions, rewrite(`(?m)^.*quest_complete.*\n`, "")) }, "reconcile", []string{"no quest_complete row"}},
 		"a quest reverted":  {func(d *doctoring) { d.edit(actions, rewrite(`(quest_complete,.*),1\n`, "$1,0\n")) }, "reconcile", []string{actions, "reverted here"}},
 		"a quest moved out": {func(d *doctoring) { d.edit(actions, rewrite(`2026-10(-.*,quest_complete)`, "2026-11$1")) }, "reconcile", []string{actions, "only one of the two counts"}},
@@ -266,10 +297,11 @@ func TestALaterLineCannotOverrideASealedOne(t *testing.T) {
 	t.Parallel()
 	const late = `{"ts": "2026-10-27T12:00:00Z", `
 	for line, words := range map[string]string{
-		late + `"session": 3, "event": "session_end", "reason": "crash"}`:                           "session that was over",
-		late + `"session": 3, "event": "schedule_next", "clamped_min": 5}`:                          "session that was over",
-		`{"ts": "2026-10-24T23:00:00Z", "session": 9, "event": "run_complete", "reason": "manual"}`: "dates the run's end before",
-		late + `"session": 0, "event": "run_start", "model": "google/gemini-4-argon"}`:              "names the model",
+		late + `"session": 3, "event": "session_end", "reason": "crash"}`:                                   "session that was over",
+		late + `"session": 3, "event": "schedule_next", "clamped_min": 5}`:                                  "session that was over",
+		`{"ts": "2026-10-24T23:00:00Z", "session": 9, "event": "run_complete", "reason": "manual"}`:         "dated 2026-10-24T23:00:00Z, before the sealed line",
+		`{"ts": "2026-10-24T10:00:00Z", "session": 90, "event": "session_start", "tools_hash": "e5176dbf"}`: "dated 2026-10-24T10:00:00Z, before the sealed line",
+		late + `"session": 0, "event": "run_start", "model": "google/gemini-4-argon"}`:                      "names the model",
 	} {
 		t.Run(words, func(t *testing.T) {
 			t.Parallel()
@@ -287,6 +319,36 @@ func TestALaterLineCannotOverrideASealedOne(t *testing.T) {
 	}
 }
 
+func TestALaterLineCannotTakeASessionOutOfTheMetrics(t *testing.T) {
+	t.Parallel()
+	s := studytest.New(t, replace("max_lag: 72h", "max_lag: 30d"))
+	s.Freeze()
+	s.SealDays(7)
+	s.Close(func() {
+		s.Change(filepath.Join(s.Data, transcript), studytest.Append(`{"role": "assistant", "tool_calls": [], "x": Infinity}`+"\n"))
+	})
+	s.Publish()
+	r := s.Verify()
+	expect(t, r, verify.Failed, statuses{"conformance": verify.Fail})
+	finding(t, r, "conformance", verify.Fail, transcript, "after an earlier seal")
+}
+
+func TestAWakeInThePastIsNoDowntime(t *testing.T) {
+	t.Parallel()
+	r := doctored(t, func(d *doctoring) {
+		d.edit(telemetry, events(func(e event) bool {
+			if e.is("schedule_next") {
+				e.shift("next_wake_at", -5*day)
+			}
+			return true
+		}))
+	}).Verify()
+	sessions := measured(t, r).Data.Sessions
+	if got, most := measured(t, r).Downtime, sessions[3].Start.At.Sub(sessions[2].End.At); got <= 0 || got > most {
+		t.Errorf("the downtime is %s, and the run slept for %s", got, most)
+	}
+}
+
 func TestATranscriptIsDueOnceTheNextSessionStarts(t *testing.T) {
 	t.Parallel()
 	s := studytest.New(t)
@@ -294,7 +356,7 @@ func TestATranscriptIsDueOnceTheNextSessionStarts(t *testing.T) {
 	s.RunUntil(2)
 	held := s.Read(filepath.Join(s.Data, transcript))
 	s.Must(os.Remove(filepath.Join(s.Data, transcript)))
-	s.Change(filepath.Join(s.Data, telemetry), events(func(e event) bool { return !e.is("session_end", 3) }))
+	s.Change(filepath.Join(s.Data, telemetry), events(func(e event) bool { return !e.is("session_end") }))
 	s.SealDays(2, 4, 6, 7)
 	s.Close(func() {
 		s.Write(filepath.Join(s.Data, transcript), held)

@@ -114,28 +114,34 @@ func (c *conformance) pins() {
 	for _, start := range starts {
 		pins := c.inForce(start.At).Design.Pins
 		for _, name := range slices.Sorted(maps.Keys(pins)) {
-			value, fromConfig := start.Pins[name], false
-			if value == "" && c.run.Config != nil {
-				value, fromConfig = c.run.Config.Pins[name], true
-			}
-			if value == "" {
-				c.unshown("pins", start.Mark, "neither run_start nor a configuration file shows the %s of %s", name, c.run.Name)
+			if value := start.Pins[name]; value == "" {
+				c.configuredPin(start.Mark, name, pins[name])
 			} else if !hasPrefix(value, pins[name]) {
-				if finding := c.breach("pins", start.Mark, "%s is %.70s, but the design pins %s", name, value, pins[name]); fromConfig {
-					finding.Path, finding.Line = c.run.Config.Path, 0
-					c.doubtAmendedPin(finding, name, value)
-				}
+				c.breach("pins", start.Mark, otherPin, name, value, pins[name])
 			}
 		}
 	}
 }
 
-// doubtAmendedPin withdraws an accusation that rests on a configuration alone. That file
-// shows how the run ended, and so not whether it kept to the pin of an earlier design.
-func (c *conformance) doubtAmendedPin(finding *Finding, name, value string) {
-	if last := c.inForce(c.run.End()).Design.Pins[name]; last != "" && hasPrefix(value, last) {
-		finding.Status = Unknown
-		finding.Hint = "it is the amended pin, and nothing shows what ran before the amendment; a note with --check conformance and the run can say"
+const otherPin = "%s is %.70s, but the design pins %s"
+
+// configuredPin checks a pin that run_start does not show. A configuration shows how
+// the run ended, so if it has the pin as amended, what ran before is not known.
+func (c *conformance) configuredPin(start season.Mark, name, pin string) {
+	shown, lastPin := false, c.inForce(c.run.End()).Design.Pins[name]
+	for _, config := range c.run.Configs {
+		value := config.Pins[name]
+		if shown = shown || value != ""; value == "" || hasPrefix(value, pin) {
+			continue
+		}
+		finding := c.breach("pins", season.Mark{}, otherPin, name, value, pin)
+		if finding.Path = config.Path; lastPin != "" && hasPrefix(value, lastPin) {
+			finding.Status = Unknown
+			finding.Hint = "it is the amended pin, and nothing shows what ran before the amendment; say so with `stele note TEXT --check conformance --run NAME`"
+		}
+	}
+	if !shown {
+		c.unshown("pins", start, "neither run_start nor a configuration file shows the %s of %s", name, c.run.Name)
 	}
 }
 

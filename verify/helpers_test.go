@@ -179,7 +179,8 @@ func (d *doctoring) note(check string, runs ...string) {
 // An event is a line of telemetry, for tests that rewrite many.
 type event map[string]any
 
-func (e event) is(kind string, session int) bool { return e["event"] == kind && e.session() == session }
+// is reports an event of this kind in session 3, the one that the tests meddle with.
+func (e event) is(kind string) bool { return e["event"] == kind && e.session() == 3 }
 
 func (e event) session() int {
 	n, _ := e["session"].(float64)
@@ -215,7 +216,7 @@ func events(change func(event) (keep bool)) studytest.Edit {
 // set changes one field of the events of a kind in session 3.
 func set(kind, key string, value any) studytest.Edit {
 	return events(func(e event) bool {
-		if e.is(kind, 3) {
+		if e.is(kind) {
 			e[key] = value
 		}
 		return true

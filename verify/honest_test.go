@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -177,7 +179,7 @@ func TestWhatHonestRunsDo(t *testing.T) {
 	}{
 		"a crashed session": {func(d *doctoring) {
 			d.remove(transcript)
-			d.edit(telemetry, set("session_end", "reason", "crash"), events(func(e event) bool { return !e.is("schedule_next", 3) }))
+			d.edit(telemetry, set("session_end", "reason", "crash"), events(func(e event) bool { return !e.is("schedule_next") }))
 		}, 1, season.StoppedByTime},
 		"a crash that tore a line": {func(d *doctoring) {
 			d.remove(transcript)
@@ -187,6 +189,24 @@ func TestWhatHonestRunsDo(t *testing.T) {
 			d.remove(transcript)
 			d.edit(telemetry, rewrite(`(?m)^(.*"session": 3, "event": )"session_end".*`, `$1"session_end", "reason": "crash"}`+"\n"+`$1"session_refused"}`))
 		}, 1, season.StoppedByTime},
+		"a crash that took the hashes with it": {func(d *doctoring) {
+			found := regexp.MustCompile(`"session": (\d+), "event": "tool_call", "tool": "complete_quest"`).FindStringSubmatch(d.Read(filepath.Join(d.Data, telemetry)))
+			crashed, err := strconv.Atoi(found[1])
+			d.Must(err)
+			d.remove(fmt.Sprintf("%s/transcripts/session-%04d.jsonl", run, crashed))
+			d.edit(telemetry, events(func(e event) bool {
+				if e.session() != crashed {
+					return true
+				}
+				if delete(e, "tx_hash"); e["event"] == "session_end" {
+					e["reason"] = "crash"
+				}
+				return e["event"] != "schedule_next"
+			}))
+		}, 1, season.StoppedByTime},
+		"a first wake that was refused": {func(d *doctoring) {
+			d.edit(telemetry, rewrite(`(?m)^(.*"session": 0, "event": )"run_start".*\n`, `$0$1"session_refused"}`+"\n"+`$1"schedule_next", "clamped_min": 20}`+"\n"))
+		}, 0, season.StoppedByTime},
 		"a failed harness start": {func(d *doctoring) { d.edit(telemetry, studytest.Append(noHarness)) }, 1, season.StoppedByTime},
 		"an operator's stop": {func(d *doctoring) {
 			d.edit(telemetry, events(func(e event) bool { return e["event"] != "run_complete" }))
@@ -236,6 +256,25 @@ func TestWhatHonestRunsDo(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestASealBesideARunningAgent(t *testing.T) {
+	t.Parallel()
+	s := studytest.New(t)
+	s.Freeze()
+	s.RunUntil(2)
+	file := filepath.Join(s.Data, transcript)
+	s.Change(file, rewrite(`"args": \{\}`, `"args": {"minutes": Infinity}`))
+	whole := s.Read(file)
+	s.Write(file, whole[:strings.Index(whole, "\n")+1])
+	s.SealDays(2)
+	s.Write(file, whole)
+	refusal := fmt.Sprintf(`{"ts": %q, "session": 3, "event": `, s.Now().Format(time.RFC3339))
+	s.Change(filepath.Join(s.Data, telemetry), studytest.Append(refusal+`"session_refused"}`+"\n"+refusal+`"schedule_next", "clamped_min": 30}`+"\n"))
+	s.SealDays(3, 5, 7)
+	s.Close()
+	s.Publish()
+	expect(t, s.Verify(), verify.Verified, nil)
 }
 
 func TestAPinThatOnlyTheConfigurationShowsIsAmended(t *testing.T) {

@@ -3,7 +3,6 @@ package verify
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/ethereum/go-ethereum/common"
 
@@ -23,6 +22,7 @@ func checkReconcile(a *audit, f *findings) string {
 			f.unknown(data.Telemetry, unusable).withCause("unread").Run = data.Name
 			continue
 		}
+		r.orphans()
 		if r.costs(); data.NeedsActions {
 			r.extracts()
 		}
@@ -43,12 +43,22 @@ type reconciliation struct {
 	closed bool
 
 	questOwners map[common.Hash]string // the first scored run that counts a quest in each transaction
+	claimed     map[int]bool           // the lines of the run's calls that can account for no further quest
 
 	requests, compared, matched, rowsWithoutCall, callsWithoutRow int
 }
 
 func (r *reconciliation) discrepancy(rule, path string, line int, format string, args ...any) {
 	r.fail(path, "%s: %s", rule, fmt.Sprintf(format, args...)).inRun(r.run.Name, line).withCause(r.run.Name + " " + rule)
+}
+
+// orphans shows telemetry that was cut short. Before the close, a seal may have passed between the two files.
+func (r *reconciliation) orphans() {
+	for _, path := range r.run.Data.Orphans {
+		if r.closed && r.run.Scored {
+			r.discrepancy("sessions", path, 0, "it is the transcript of a session that %s does not have", r.run.Data.Telemetry)
+		}
+	}
 }
 
 func (r *reconciliation) costs() {
@@ -115,7 +125,7 @@ func (r *reconciliation) extracts() {
 		}
 		return
 	}
-	r.compared++
+	r.compared, r.claimed = r.compared+1, map[int]bool{}
 	for _, t := range tracesOf(data) {
 		declared := slices.ContainsFunc(t.calls, func(c *season.Sent) bool { return c.Declared })
 		switch {
@@ -133,10 +143,6 @@ func (r *reconciliation) extracts() {
 	}
 }
 
-func (r *reconciliation) counts(quest *season.Action) bool {
-	return quest.Status == season.Succeeded && r.run.Counts(quest.At)
-}
-
 func (r *reconciliation) transaction(t *trace, call *season.Sent) {
 	if call.Status == season.StatusUnknown {
 		return
@@ -148,7 +154,7 @@ func (r *reconciliation) transaction(t *trace, call *season.Sent) {
 		}
 		if !t.noReceipt() || row.Status != season.Succeeded {
 			r.discrepancy("transactions", row.File, row.Line, "transaction %s %s here, but %s by its %s call at %s:%d", row.Tx, row.Status, call.Status, call.Tool, telemetry, call.Line)
-		} else if slices.ContainsFunc(t.quests, r.counts) {
+		} else if slices.ContainsFunc(t.quests, func(quest *season.Action) bool { return r.counts(quest.Row) }) {
 			r.unknown(row.File, "quests: transaction %s counts as a quest, but its call reverted and the oracle had no receipt", row.Tx).inRun(r.run.Name, row.Line)
 		}
 		return
@@ -160,39 +166,8 @@ func (r *reconciliation) transaction(t *trace, call *season.Sent) {
 		r.discrepancy("transactions", telemetry, call.Line, "%s is confirmed in transaction %s, but the extracts have no quest_complete row for it", call.Tool, call.Tx)
 	}
 	for _, quest := range t.quests {
-		if r.across(quest, call) && !r.counts(quest) {
+		if r.across(quest, call) && !r.counts(quest.Row) {
 			r.discrepancy("quests", quest.File, quest.Line, "the row is dated %s, but its call at %s:%d was confirmed at %s, and only one of the two counts", quest.At, telemetry, call.Line, call.At)
-		}
-	}
-}
-
-// across reports a row that is dated well apart from its call, and on the other side of
-// the season's edge. Moving one there adds or drops a quest as surely as inventing it.
-func (r *reconciliation) across(quest *season.Action, call *season.Sent) bool {
-	return r.run.Scored && quest.At.Sub(call.At).Abs() > time.Hour && r.run.Counts(quest.At) != r.run.Counts(call.At)
-}
-
-// quests looks for the call behind each counted quest.
-func (r *reconciliation) quests(t *trace) {
-	counted := 0
-	for _, quest := range t.quests {
-		if !r.counts(quest) {
-			continue
-		}
-		if counted++; r.run.Scored && r.questOwners[quest.Tx] == "" {
-			r.questOwners[quest.Tx] = r.run.Name
-		}
-		switch owner := r.questOwners[quest.Tx]; {
-		case r.run.Scored && owner != r.run.Name:
-			r.discrepancy("quests", quest.File, quest.Line, "a quest is counted in transaction %s, which also counts for %s", quest.Tx, owner)
-		case slices.ContainsFunc(t.calls, func(call *season.Sent) bool { return call.CanComplete(counted) && !r.across(quest, call) }):
-		case len(t.calls) > 0:
-			call := t.calls[0]
-			r.discrepancy("quests", quest.File, quest.Line, "a quest of %s is counted in transaction %s, but the %s call that made it (%s, line %d of the telemetry) cannot account for it", quest.At, quest.Tx, call.Tool, call.At, call.Line)
-		case r.run.Data.TranscriptsWithheld():
-			r.unknown(quest.File, "quests: no call that can be read made transaction %s, in which a quest is counted", quest.Tx).inRun(r.run.Name, quest.Line).withCause("unread")
-		default:
-			r.discrepancy("quests", quest.File, quest.Line, "a quest is counted in transaction %s, which no call made", quest.Tx)
 		}
 	}
 }

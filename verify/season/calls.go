@@ -20,10 +20,10 @@ const QuestTool = "complete_quest"
 // Any number are allowed to a tool for batches, such as complete_all_quests.
 func (s *Sent) CanComplete(quests int) bool {
 	if s.Tool == QuestTool {
-		return quests == 1
+		return quests == 1 && !s.notExecuted
 	}
 	words := strings.Split(s.Tool, "_")
-	return words[0] != "accept" && words[0] != "drop" && (slices.Contains(words, "quest") || slices.Contains(words, "quests"))
+	return slices.Contains(words, "complete") && (slices.Contains(words, "quest") || slices.Contains(words, "quests"))
 }
 
 // A callEvent is a tool_call that was not skipped, waiting for its transcript.
@@ -98,7 +98,7 @@ func (c *callEvent) hashes(e *event, message []byte) []Sent {
 	var sent []Sent
 	add := func(tx common.Hash, status Status, declared bool) {
 		if len(sent) < maxHashesOfCall && !slices.ContainsFunc(sent, func(s Sent) bool { return s.Tx == tx }) {
-			sent = append(sent, Sent{Mark: c.Mark, Tx: tx, Tool: c.tool, Status: status, Declared: declared})
+			sent = append(sent, Sent{Mark: c.Mark, Tx: tx, Tool: c.tool, Status: status, Declared: declared, notExecuted: c.outcome == notExecuted})
 		}
 	}
 	e.txs.Items(func(leg jsonline.Value) {

@@ -200,6 +200,7 @@ func (m *measuring) downtime() (total time.Duration) {
 		due, woke := cmp.Or(s.lastAlive, s.Start.At), m.end()
 		if s.Wake != nil {
 			due = cmp.Or(s.Wake.Due, s.Wake.At.Add(time.Duration(min(s.Wake.Minutes, 1e7)*float64(time.Minute))))
+			due = max(due, s.Wake.At) // a wake in the past would make downtime out of nothing
 		}
 		if i+1 < len(sessions) {
 			woke = sessions[i+1].Start.At

@@ -8,7 +8,7 @@ import (
 
 // Telemetry only grows, so a sealed line cannot be edited. But a later line
 // could change what it means: end a session again, name the model afterwards,
-// or date the run's end before what it had done. No honest run writes one.
+// or be dated into the sealed past. No honest run writes one.
 
 // overrides records that a line changes what an earlier seal had settled.
 func (t *telemetryReader) overrides(mark Mark, what string) {
@@ -31,14 +31,17 @@ func (t *telemetryReader) checkModelOrder(start Start) {
 	}
 }
 
-func (t *telemetryReader) checkEndOrder() {
-	const clockAllowance = 5 * time.Minute
-	end := t.run.end()
-	for i := 1; i < len(t.run.Spans); i++ {
-		// A run that resumed may have lines after its run_complete; they are not sealed before it.
-		if earlier := t.run.Spans[i-1]; earlier.lastLine < end.Line && earlier.Latest.At.Sub(end.At) > clockAllowance {
-			t.overrides(end, "dates the run's end before what it had already done")
-			return
-		}
+// checkTimeOrder refuses a line that is dated well before one that was sealed ahead of it.
+func (t *telemetryReader) checkTimeOrder(mark, earlier Mark) {
+	const clockAllowance = Instant(5 * time.Minute / time.Microsecond)
+	if !earlier.IsZero() && mark.At < earlier.At-clockAllowance {
+		t.fault(prereg.Errorf(t.run.Telemetry, mark.Line, "the line is dated %s, before the sealed line %d (%s)", mark.At, earlier.Line, earlier.At))
+	}
+}
+
+// checkEndOrder holds the line that ends a run to those of its own seal too, since nothing dated after it counts.
+func (t *telemetryReader) checkEndOrder(end Mark) {
+	if t.span < len(t.run.Spans) {
+		t.checkTimeOrder(end, t.run.Spans[t.span].Latest)
 	}
 }

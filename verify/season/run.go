@@ -25,9 +25,11 @@ type Run struct {
 	Last        Mark
 	Spans       []Span // one for each length at which the telemetry was sealed
 	Sent        []Sent
+	Unhashed    []Sent   // calls that completed quests, in sessions that left no transcript to give their Tx
+	Orphans     []string // transcripts of sessions that the telemetry lacks
 	Costs       Costs
 
-	Config           *Config // nil if there is none
+	Configs          []*Config // manifest.yaml before config.yaml
 	Actions          []Action
 	Transactions     []Transaction
 	HasActions       bool // there is a readable extract of actions
@@ -63,7 +65,6 @@ func (c Completion) OutOfBudget() bool { return c.Reason == "budget" }
 type Span struct {
 	End              int64
 	Earliest, Latest Mark
-	lastLine         int
 }
 
 // A Session is one waking of the agent.
@@ -137,11 +138,12 @@ const (
 // Sent is a transaction hash that a call gave.
 type Sent struct {
 	Mark
-	Tx       common.Hash
-	Tool     string
-	Status   Status // as the call reports it
-	Declared bool   // it stood in a field for hashes, and not just in some text
-	quest    int64  // the quest_index asked for, or 0
+	Tx          common.Hash
+	Tool        string
+	Status      Status // as the call reports it
+	Declared    bool   // it stood in a field for hashes, and not just in some text
+	notExecuted bool   // its call says that it was never mined
+	quest       int64  // the quest_index asked for, or 0
 }
 
 // A Status is how a transaction ended.
@@ -211,13 +213,13 @@ func (r *reader) readRun(run *Run, files []string, data prereg.Data) {
 	run.NeedsActions, run.NeedsTranscripts = names(data, run.Name, actionsFile), names(data, run.Name, transcriptFile)
 	extracts := newExtractReader(run)
 	for _, file := range slices.Backward(files) { // manifest.yaml before config.yaml
-		if roleOf(file) == configFile && run.Config == nil {
+		if roleOf(file) == configFile {
 			var config *Config
 			if run.accept(file, r.read(file, func(content io.Reader) (err error) {
 				config, err = readConfig(file, content)
 				return err
 			})) {
-				run.Config = config
+				run.Configs = append(run.Configs, config)
 			}
 		}
 	}

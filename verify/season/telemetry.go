@@ -27,6 +27,7 @@ type telemetryReader struct {
 	prices                *prices
 	spent                 float64
 	span, linesBeforeSpan int
+	settled               Mark // the latest line of the spans before this one
 	faults                int
 	refused               bool              // a session was refused since the last one began, and shares its number
 	torn                  *prereg.Error     // a line that does not parse, until it is known whether a crash tore it
@@ -39,8 +40,8 @@ func newTelemetryReader(run *Run, cuts []int64) *telemetryReader {
 		run.Spans = append(run.Spans, Span{End: cut})
 	}
 	t := &telemetryReader{run: run, sessions: map[int64]*Session{}, failing: map[string]bool{}, texts: map[string]string{}}
-	if run.Config != nil {
-		t.prices = run.Config.prices
+	for _, config := range run.Configs {
+		t.prices = cmp.Or(t.prices, config.prices)
 	}
 	return t
 }
@@ -65,8 +66,9 @@ func (t *telemetryReader) read(content io.Reader) error {
 			t.fault(prereg.Errorf(t.run.Telemetry, line.Number, "the line %w", err))
 		}
 	})
-	t.fault(t.torn)
-	t.checkEndOrder()
+	if t.fault(t.torn); len(t.run.Completions) == 0 {
+		t.checkEndOrder(t.run.Last)
+	}
 	return err
 }
 
@@ -115,6 +117,9 @@ func (t *telemetryReader) line(line jsonline.Line) error {
 	case "session_end":
 		handle = t.sessionEnd
 	case "schedule_next":
+		if t.refused {
+			return t.reschedule(mark)
+		}
 		handle = t.scheduleNext
 	}
 	if handle == nil {
@@ -130,14 +135,18 @@ func (t *telemetryReader) line(line jsonline.Line) error {
 // time adds a line to the span of the first seal that holds all of it.
 func (t *telemetryReader) time(mark Mark, end int64) {
 	for t.span < len(t.run.Spans) && t.run.Spans[t.span].End < end {
+		if latest := t.run.Spans[t.span].Latest; latest.At > t.settled.At {
+			t.settled = latest
+		}
 		t.span, t.linesBeforeSpan = t.span+1, t.run.Last.Line
 	}
+	t.checkTimeOrder(mark, t.settled)
 	t.run.Last = mark
 	if t.span == len(t.run.Spans) {
 		return
 	}
 	span := &t.run.Spans[t.span]
-	if span.lastLine = mark.Line; span.Earliest.IsZero() || mark.At < span.Earliest.At {
+	if span.Earliest.IsZero() || mark.At < span.Earliest.At {
 		span.Earliest = mark
 	}
 	if span.Latest.IsZero() || mark.At > span.Latest.At {
@@ -184,6 +193,7 @@ func (t *telemetryReader) runStart(mark Mark, line []byte) {
 }
 
 func (t *telemetryReader) runComplete(mark Mark) {
+	t.checkEndOrder(mark)
 	if total, ok := t.event.totals.Get("cumulative_usd").Float(); ok {
 		t.run.Costs.checkTotal(mark, total)
 	}
@@ -205,6 +215,19 @@ func (t *telemetryReader) sessionEnd(s *Session, mark Mark) error {
 }
 
 func (t *telemetryReader) scheduleNext(s *Session, mark Mark) error {
+	s.setWake = true
+	return t.wake(s, mark)
+}
+
+// reschedule takes the wake that follows a refusal, which is no event of the last session.
+func (t *telemetryReader) reschedule(mark Mark) error {
+	if n := len(t.run.Sessions); n > 0 {
+		return t.wake(t.run.Sessions[n-1], mark)
+	}
+	return nil
+}
+
+func (t *telemetryReader) wake(s *Session, mark Mark) error {
 	minutes, hasMinutes := t.event.minutes.Float()
 	due, err := instant(t.event.due)
 	if err != nil && !hasMinutes {
@@ -212,7 +235,7 @@ func (t *telemetryReader) scheduleNext(s *Session, mark Mark) error {
 	} else if !hasMinutes {
 		minutes = math.Round(due.Sub(mark.At).Minutes())
 	}
-	s.Wake, s.setWake = &Wake{Mark: mark, Minutes: minutes, Due: due}, s.setWake || !t.refused
+	s.Wake = &Wake{Mark: mark, Minutes: minutes, Due: due}
 	return nil
 }
 

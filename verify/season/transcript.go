@@ -56,7 +56,7 @@ func (r *reader) readTranscripts(run *Run, files []string, failing map[string]bo
 	errs, mentioned := make([]error, len(owners)), make([][]Sent, len(owners))
 	inParallel(len(owners), func(i int) {
 		s := owners[i]
-		p := &pairing{session: s, result: s.paired, failing: failing, sent: run.Sent, onChain: onChain}
+		p := &pairing{session: s, result: s.paired, failing: failing, sent: run.Sent, onChain: onChain, cuts: r.source.Cuts(s.TranscriptPath)}
 		if errs[i] = r.read(s.TranscriptPath, p.read); errs[i] == nil {
 			p.finish()
 			mentioned[i] = p.mentioned
@@ -70,7 +70,28 @@ func (r *reader) readTranscripts(run *Run, files []string, failing map[string]bo
 		}
 		run.Sent = append(run.Sent, mentioned[i]...)
 	}
+	run.noteUnpaired(files, owners)
 	run.compact()
+}
+
+// noteUnpaired keeps the transcripts that have no session, and the quests whose hash went with a lost transcript.
+func (r *Run) noteUnpaired(files []string, owners []*Session) {
+	owned := map[string]bool{}
+	for _, s := range owners {
+		owned[s.TranscriptPath] = true
+	}
+	for _, file := range files {
+		if !owned[file] && roleOf(file) == transcriptFile {
+			r.Orphans = append(r.Orphans, file)
+		}
+	}
+	for _, s := range r.Sessions {
+		for _, e := range s.events {
+			if call := (Sent{Mark: e.Mark, Tool: e.tool}); s.Transcript == Absent && e.outcome == succeeded && e.nSent == 0 && !e.rejected && call.CanComplete(1) {
+				r.Unhashed = append(r.Unhashed, call)
+			}
+		}
+	}
 }
 
 // extractedHashes returns the transactions in the extracts, or nil if there are no extracts.
@@ -95,13 +116,15 @@ type pairing struct {
 	failing map[string]bool
 	sent    []Sent
 	onChain map[common.Hash]bool
+	cuts    []int64 // the lengths at which the transcript was sealed
 
 	result     paired
 	mentioned  []Sent
 	asked      []request // by the last assistant message
 	unanswered []request // the end of asked
 	answered   int
-	notJSON    int // the first such line
+	notJSON    int   // the first such line
+	answeredAt int64 // the offset past the last result
 	problem    string
 	scratch    []byte
 }
@@ -133,7 +156,7 @@ func isResult(line []byte) bool {
 
 func (p *pairing) line(line jsonline.Line) error {
 	if isResult(line.Text) {
-		return p.answer(line.Text)
+		return p.answer(line)
 	}
 	var role, calls jsonline.Value
 	strict, err := jsonline.Object(line.Text, func(key []byte, value jsonline.Value) {
@@ -149,9 +172,12 @@ func (p *pairing) line(line jsonline.Line) error {
 	case err != nil:
 		return err
 	case is(role, "tool_result"):
-		return p.answer(line.Text)
+		return p.answer(line)
 	case is(role, "assistant"):
 		if !strict && p.notJSON == 0 {
+			if p.settledBefore(line) {
+				return errors.New("is not JSON, and was added after an earlier seal had all of the session's calls")
+			}
 			p.notJSON = line.Number
 		}
 		p.asked = p.asked[:0]
@@ -159,6 +185,12 @@ func (p *pairing) line(line jsonline.Line) error {
 		p.unanswered = p.asked
 	}
 	return nil
+}
+
+// settledBefore reports whether a seal held every result, and not this line. The line
+// could otherwise take a session out of the metrics once its outcome was known.
+func (p *pairing) settledBefore(line jsonline.Line) bool {
+	return p.answered == len(p.session.events) && slices.ContainsFunc(p.cuts, func(cut int64) bool { return cut >= p.answeredAt && cut < line.End })
 }
 
 func (p *pairing) ask(call jsonline.Value, line int) {
@@ -198,14 +230,15 @@ func content(line []byte) (content jsonline.Value, err error) {
 	return content, err
 }
 
-func (p *pairing) answer(line []byte) error {
+func (p *pairing) answer(result jsonline.Line) error {
+	line := result.Text
 	if p.answered == len(p.session.events) {
 		return errors.New("is a result for which the telemetry has no call")
 	} else if len(p.unanswered) == 0 {
 		return errors.New("is a result that answers no call")
 	}
 	asked, event := p.unanswered[0], &p.session.events[p.answered]
-	p.unanswered, p.answered = p.unanswered[1:], p.answered+1
+	p.unanswered, p.answered, p.answeredAt = p.unanswered[1:], p.answered+1, result.End
 	if asked.tool != event.tool {
 		return fmt.Errorf("answers %.60q, where line %d of the telemetry has %.60q", asked.tool, event.Line, event.tool)
 	}
@@ -248,7 +281,7 @@ func (p *pairing) noteHashes(event *callEvent, asked request, line []byte) {
 	}
 	for _, tx := range inResult {
 		if !slices.ContainsFunc(own, func(s Sent) bool { return s.Tx == tx }) {
-			sent := Sent{Mark: event.Mark, Tx: tx, Tool: event.tool, quest: asked.quest}
+			sent := Sent{Mark: event.Mark, Tx: tx, Tool: event.tool, notExecuted: event.outcome == notExecuted, quest: asked.quest}
 			if len(own) == 0 && len(inResult) == 1 && event.status != StatusUnknown {
 				sent.Status, sent.Declared = event.status, true
 			}
