@@ -197,14 +197,8 @@ func committed(dir string, m *Manifest) (commit, manifestPath string, err error)
 	if err != nil {
 		return "", "", Errorf(ManifestFile, 0, "is not committed: the repository has no commit yet").WithHint(commitFirst)
 	}
-	if dir, err = disk.RealPath(dir); err != nil {
-		return "", "", err
-	}
-	folder, err := filepath.Rel(repo.root, dir)
-	if err != nil {
-		return "", "", err
-	}
-	commit, manifestPath = head.Hash().String(), path.Join(filepath.ToSlash(folder), ManifestFile)
+	folder, _ := disk.PathIn(dir, repo.root) // the root was found by going up from dir
+	commit, manifestPath = head.Hash().String(), path.Join(folder, ManifestFile)
 	var faults []error
 	for _, fault := range Errors(repo.Compare(commit, manifestPath, m)) {
 		if errors.Is(fault, ErrNoCommit) {

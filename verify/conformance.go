@@ -14,17 +14,16 @@ import (
 
 // checkConformance asks whether the runs kept to the design in force at each event.
 func checkConformance(a *audit, f *findings) string {
-	amendments := a.amendments
-	witnessed := &conformance{audit: a, amendments: amendments, findings: f}
+	witnessed := &conformance{audit: a, amendments: a.amendments, findings: f}
 	sessions := witnessed.checkAll()
 	if witnessed.excused > 0 {
 		f.remark("the call metrics leave out %s that crashed, never ended, or used an argument that is not JSON", words.Count(witnessed.excused, "session"))
 	}
 
 	// If an amendment's first witness cannot be heard, what breaks only the older design is in doubt.
-	if slices.ContainsFunc(amendments, func(m Amendment) bool { return m.inDoubt }) {
-		claimed := &conformance{audit: a, amendments: slices.Clone(amendments), findings: &findings{}}
-		for i, m := range amendments {
+	if slices.ContainsFunc(a.amendments, func(m Amendment) bool { return m.inDoubt }) {
+		claimed := &conformance{audit: a, amendments: slices.Clone(a.amendments), findings: &findings{}}
+		for i, m := range a.amendments {
 			if m.inDoubt {
 				claimed.amendments[i].InForce = m.entry.Time
 			}

@@ -54,10 +54,11 @@ func (r *reconciliation) discrepancy(rule, path string, line int, format string,
 
 // orphans shows telemetry that was cut short. Before the close, a seal may have passed between the two files.
 func (r *reconciliation) orphans() {
+	if !r.closed || !r.run.Scored {
+		return
+	}
 	for _, path := range r.run.Data.Orphans {
-		if r.closed && r.run.Scored {
-			r.discrepancy("sessions", path, 0, "it is the transcript of a session that %s does not have", r.run.Data.Telemetry)
-		}
+		r.discrepancy("sessions", path, 0, "it is the transcript of a session that %s does not have", r.run.Data.Telemetry)
 	}
 }
 

@@ -93,12 +93,19 @@ func failureText(text []byte) []byte {
 	return text[:min(len(text), maxTextBytes)]
 }
 
+// gave returns a hash as one that the call showed, with no word yet on how it ended.
+func (c *callEvent) gave(tx common.Hash) Sent {
+	return Sent{Mark: c.Mark, Tx: tx, Tool: c.tool, notExecuted: c.outcome == notExecuted}
+}
+
 // hashes returns the transactions that an event gives in txs, in tx_hash and in its error.
 func (c *callEvent) hashes(e *event, message []byte) []Sent {
 	var sent []Sent
 	add := func(tx common.Hash, status Status, declared bool) {
 		if len(sent) < maxHashesOfCall && !slices.ContainsFunc(sent, func(s Sent) bool { return s.Tx == tx }) {
-			sent = append(sent, Sent{Mark: c.Mark, Tx: tx, Tool: c.tool, Status: status, Declared: declared, notExecuted: c.outcome == notExecuted})
+			given := c.gave(tx)
+			given.Status, given.Declared = status, declared
+			sent = append(sent, given)
 		}
 	}
 	e.txs.Items(func(leg jsonline.Value) {

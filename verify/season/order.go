@@ -33,8 +33,8 @@ func (t *telemetryReader) checkModelOrder(start Start) {
 
 // checkTimeOrder refuses a line that is dated well before one that was sealed ahead of it.
 func (t *telemetryReader) checkTimeOrder(mark, earlier Mark) {
-	const clockAllowance = Instant(5 * time.Minute / time.Microsecond)
-	if !earlier.IsZero() && mark.At < earlier.At-clockAllowance {
+	const clockAllowance = 5 * time.Minute
+	if !earlier.IsZero() && mark.At < earlier.At.Add(-clockAllowance) {
 		t.fault(prereg.Errorf(t.run.Telemetry, mark.Line, "the line is dated %s, before the sealed line %d (%s)", mark.At, earlier.Line, earlier.At))
 	}
 }

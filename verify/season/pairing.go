@@ -187,7 +187,8 @@ func (p *pairing) noteHashes(event *callEvent, asked request, line []byte) {
 	}
 	for _, tx := range inResult {
 		if !slices.ContainsFunc(own, func(s Sent) bool { return s.Tx == tx }) {
-			sent := Sent{Mark: event.Mark, Tx: tx, Tool: event.tool, notExecuted: event.outcome == notExecuted, quest: asked.quest}
+			sent := event.gave(tx)
+			sent.quest = asked.quest
 			if len(own) == 0 && len(inResult) == 1 && event.status != StatusUnknown {
 				sent.Status, sent.Declared = event.status, true
 			}

@@ -159,13 +159,11 @@ const (
 func (s Status) String() string { return [...]string{"unknown", "succeeded", "reverted"}[s] }
 
 // End returns the run's last run_complete or, lacking one, its last telemetry line.
-func (r *Run) End() Instant { return r.end().At }
-
-func (r *Run) end() Mark {
+func (r *Run) End() Instant {
 	if n := len(r.Completions); n > 0 {
-		return r.Completions[n-1].Mark
+		return r.Completions[n-1].At
 	}
-	return r.Last
+	return r.Last.At
 }
 
 // FirstSession returns the session that was announced earliest, or nil.

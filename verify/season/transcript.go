@@ -38,11 +38,16 @@ func transcriptName(session int) string {
 func (r *reader) readTranscripts(run *Run, files []string, failing map[string]bool) {
 	onChain := run.extractedHashes()
 	var owners []*Session
-	claimed := map[int]bool{}
+	owned := map[string]bool{}
 	for _, s := range slices.Backward(run.Sessions) { // a repeated number overwrote the earlier file
 		s.TranscriptPath = run.Name + "/" + transcriptName(s.Number)
-		if i, exists := slices.BinarySearch(files, s.TranscriptPath); exists && !claimed[s.Number] {
-			owners, claimed[s.Number], s.TranscriptPath = append(owners, s), true, files[i]
+		if i, exists := slices.BinarySearch(files, s.TranscriptPath); exists && !owned[files[i]] {
+			owners, owned[files[i]], s.TranscriptPath = append(owners, s), true, files[i]
+		}
+	}
+	for _, file := range files {
+		if !owned[file] && roleOf(file) == transcriptFile {
+			run.Orphans = append(run.Orphans, file)
 		}
 	}
 	slices.Reverse(owners)
@@ -63,24 +68,18 @@ func (r *reader) readTranscripts(run *Run, files []string, failing map[string]bo
 		}
 		run.Sent = append(run.Sent, mentioned[i]...)
 	}
-	run.noteUnpaired(files, owners)
+	run.noteUnhashed()
 	run.compact()
 }
 
-// noteUnpaired keeps the transcripts that have no session, and the quests whose hash went with a lost transcript.
-func (r *Run) noteUnpaired(files []string, owners []*Session) {
-	owned := map[string]bool{}
-	for _, s := range owners {
-		owned[s.TranscriptPath] = true
-	}
-	for _, file := range files {
-		if !owned[file] && roleOf(file) == transcriptFile {
-			r.Orphans = append(r.Orphans, file)
-		}
-	}
+// noteUnhashed keeps the calls that completed quests, and whose hashes went with a lost transcript.
+func (r *Run) noteUnhashed() {
 	for _, s := range r.Sessions {
+		if s.Transcript != Absent {
+			continue
+		}
 		for _, e := range s.events {
-			if call := (Sent{Mark: e.Mark, Tool: e.tool}); s.Transcript == Absent && e.outcome == succeeded && e.nSent == 0 && !e.rejected && call.CanComplete(1) {
+			if call := e.gave(common.Hash{}); e.outcome == succeeded && e.nSent == 0 && !e.rejected && call.CanComplete(1) {
 				r.Unhashed = append(r.Unhashed, call)
 			}
 		}
